@@ -1,0 +1,23 @@
+"""Summarise news articles, and check each name, number and date against the source."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from explorer.errors import ExplorerError, InputError, ModelError
+
+if TYPE_CHECKING:
+    from explorer.checking.checker import check
+    from explorer.evaluation.rouge import rouge
+    from explorer.models import load
+
+__version__ = "0.1.0"
+__all__ = ["ExplorerError", "InputError", "ModelError", "check", "load", "rouge"]
+
+# Imported on first use, so that checking never pays for torch and --help pays for nothing.
+_HOMES = {"check": "checking.checker", "load": "models", "rouge": "evaluation.rouge"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    return getattr(import_module(f"explorer.{_HOMES[name]}"), name)

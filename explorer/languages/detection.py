@@ -1,0 +1,46 @@
+"""Which language a text is in."""
+
+import re
+from functools import cache
+from typing import Any
+
+from explorer.errors import InputError
+from explorer.languages import CODES, language_name
+from explorer.languages.spelling import tidy
+
+_SAMPLE = 2000
+# A few words, mostly names, fit many languages. One of ours wins when it is this close to the
+# best, in the identifier's log-likelihood.
+_BENEFIT_OF_THE_DOUBT = 6.0
+
+
+@cache
+def _identifier() -> Any:
+    import py3langid
+
+    return py3langid
+
+
+def detect_language(text: str, expected: str | None = None) -> str | None:
+    """An ISO 639 code, which need not be one that we support; None for a text without letters.
+
+    `expected` is kept unless the text is plainly in another language.
+    """
+    middle = max(0, (len(text) - _SAMPLE) // 2)
+    sample = tidy(text[middle : middle + _SAMPLE]).lower()
+    if not any(map(str.isalpha, sample)):
+        return expected
+    scores = dict(_identifier().rank(sample))
+    best = max(scores, key=scores.__getitem__)
+    if expected in scores and scores[best] - scores[expected] < 5 * _BENEFIT_OF_THE_DOUBT:
+        return expected
+    ours = max(CODES, key=scores.__getitem__)
+    return ours if scores[best] - scores[ours] < _BENEFIT_OF_THE_DOUBT else best
+
+
+def read_language(code: str) -> str:
+    """A language that a caller named. One that we do not support is valid, and is not checked."""
+    plain = re.split("[-_]", str(code).strip().lower())[0]
+    if plain not in CODES and language_name(plain) == language_name(None):
+        raise InputError(f"{code!r} is not a language code; we check {', '.join(CODES)}.")
+    return plain

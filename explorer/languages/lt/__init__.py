@@ -1,0 +1,18 @@
+"""Lithuanian."""
+
+from pathlib import Path
+
+from explorer.languages.language import Language
+from explorer.languages.lt.inflection import looks_ordinary, name_keys, place_keys
+from explorer.languages.lt.numerals import NUMERALS
+
+LANGUAGE = Language(
+    code="lt",
+    snowball="lithuanian",
+    folder=Path(__file__).parent,
+    numerals=NUMERALS,
+    name_keys=name_keys,
+    place_keys=place_keys,
+    looks_ordinary=looks_ordinary,
+    lower_case_names=True,
+)

@@ -1,0 +1,103 @@
+"""Lithuanian declension, for names that no dictionary holds.
+
+A word's keys are its possible stems, each with the declension that would give it this ending.
+Keeping the declension tells Gintaras from Gintarė, and keeping the whole stem tells Kazlauskas
+from Kazlauskienė.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from explorer.languages.spelling import fold
+
+_DECLENSIONS = {
+    "as": "as o ui ą u e uje yje ai ų ams us ais uose",
+    "is": "is ys ias io iui į ią iu yje i iai ių iams ius iais iuose",
+    "jis": "is ys o ui į u yje",  # after j, which swallows the softening i
+    "us": "us aus ui ų umi uje au",
+    "ius": "ius iaus iui ių iumi iuje iau",
+    "a": "a os ai ą oje",
+    "os": "os ų oms as omis ose",
+    "ė": "ė ės ei ę e ėje ių ėms es ėmis ėse",
+    "ies": "is ies iai į imi yje ys ių ims imis yse",
+    "uo": "uo ens eniui enį eniu enyje",
+    "adjective": (
+        "asis ojo ajam ąjį uoju ajame ieji ųjų iesiems uosius aisiais uosiuose oji osios ajai ąją "
+        "ąja ojoje osioms ąsias osiomis osiose ysis iojo iajam įjį iuoju iajame iųjų iuosius "
+        "iaisiais ioji iosios iajai iąją iąja iojoje"
+    ),
+    "inis": (
+        "inis inio iniam inį iniu iniame iniai inių iniams inius iniais iniuose inė inės inei inę "
+        "ine inėje inėms ines inėmis inėse"
+    ),
+}
+_LONGEST_ENDING = 8
+_SHORTEST_STEM = 2
+_INHABITANT = re.compile(
+    r"(.{3,}?)i?(?:ie[tc]|isk)(?:is|io|iui|i|iu|iai|iams|ius|iais|e|es|ei|ems)"
+)
+_PREFIX = re.compile(r"(?:ne)?(?:be|te)?(?:ap|api|at|ati|į|iš|nu|pa|par|per|pra|pri|su|už)?(?:si)?")
+# Participles, verbal nouns, adverbs and comparatives, which the dictionary lists unevenly.
+_DERIVED = re.compile(
+    r".{2,}(?:ęs|usi(?:o|am|ą|ai|os|ų|us|ems|u|oje|ame|oms|as)?|ius|dam(?:as|a|i|os|asis|asi|iesi|osi)|iant|ant|int"
+    r"|[ai]n[tč](?:is|i|ys|io|iam|į|ią|ios|ių|ius|iai|iems|iame|ioje)|[iy]m(?:as|o|ą|ai|ų|us|ui|e)"
+    r"|(?:[aio]m|[ėyo]t|int|iausi|esn|išk|ing)(?:as|a|i|os|o|ą|ų|us|ai|is|ė|iems|ame|oje)"
+    r"|toj(?:as|a|o|os|ai|ų|ams|us|ui|ą)|inink\w{1,4}|in(?:is|ė|io|ės|iai|ių|į|ę|iame|ėje)"
+    r"|iau|(?:uo|au|ė|y|o|in)(?:ti|s|jo|ja|tų)|kite|[aio]me|ie[tč](?:is|ė|iai|ių|ės|į|ę|iams))"
+)
+
+
+def _by_ending(spell: Callable[[str], str]) -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for declension, endings in _DECLENSIONS.items():
+        for ending in endings.split():
+            table[spell(ending)].append(declension)
+    return dict(table)
+
+
+_ENDINGS = {False: _by_ending(str), True: _by_ending(fold)}
+
+
+def _hard(stem: str) -> str:
+    """Undo the softening of t and d: Kurtinaitis, Kurtinaičio."""
+    return re.sub("c$", "t", re.sub("dz$", "d", stem)) if stem[-1] in "cz" else stem
+
+
+def name_keys(word: str, plain: bool) -> set[str]:
+    word = re.sub("['’‘`´]", "", word)
+    whole = fold(word)
+    # A foreign name may also stand bare: Smith, Smithas.
+    keys = {whole, *(f"{_hard(whole)}/{each}" for each in ("as", "is", "ius"))}
+    if whole.endswith("ko"):  # Ukrainian surnames are adapted in -a: Šulko, Šulka.
+        keys.add(f"{whole[:-1]}/a")
+    for size in range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
+        for declension in _ENDINGS[plain].get(word[-size:], ()):
+            stem = _hard(fold(word[:-size]))
+            if declension != "jis" or stem.endswith("j"):
+                keys.add(f"{stem}/{declension.removeprefix('j')}")
+    return keys
+
+
+def place_keys(word: str) -> set[str]:
+    found = _INHABITANT.fullmatch(fold(word))
+    if not found:
+        return set()
+    return {
+        f"{_hard(stem)}/{each}" for stem in (found[1], found[1] + "ij") for each in _DECLENSIONS
+    }
+
+
+def looks_ordinary(word: str, known: Callable[[str], bool]) -> bool:
+    if _DERIVED.fullmatch(word):
+        return True
+    prefix = _PREFIX.match(word)
+    if prefix and prefix.end() and len(word) - prefix.end() > 3 and known(word[prefix.end() :]):
+        return True
+    # The dictionary often has other cases of a noun whose own form it lacks.
+    return any(
+        known(word[:-size] + other)
+        for size in range(1, min(4, len(word) - 4))
+        for declension in _ENDINGS[False].get(word[-size:], ())
+        for other in _DECLENSIONS[declension].split()[:2]
+    )

@@ -1,0 +1,18 @@
+"""Romanian."""
+
+from pathlib import Path
+
+from explorer.languages.language import Language
+from explorer.languages.ro.inflection import looks_ordinary, name_keys, place_keys
+from explorer.languages.ro.numerals import NUMERALS
+
+LANGUAGE = Language(
+    code="ro",
+    snowball="romanian",
+    folder=Path(__file__).parent,
+    numerals=NUMERALS,
+    name_keys=name_keys,
+    place_keys=place_keys,
+    looks_ordinary=looks_ordinary,
+    noun_first=True,
+)

@@ -1,0 +1,20 @@
+"""The largest inputs that we accept."""
+
+from explorer.errors import InputError
+
+ARTICLE_CHARACTERS = 100_000
+SUMMARY_CHARACTERS = 10_000
+DECODERS = 8
+BEAMS = 20
+NEW_TOKENS = 512
+TEXT_FILE_BYTES = 5_000_000
+
+
+def require_text(text: str, what: str, limit: int) -> None:
+    """Refuse a text that is empty or longer than its limit."""
+    if not isinstance(text, str):
+        raise InputError(f"The {what} must be text, not {type(text).__name__}.")
+    if len(text) > limit:
+        raise InputError(f"The {what} has {len(text):,} characters, and the limit is {limit:,}.")
+    if not text.strip():
+        raise InputError(f"The {what} is empty.")
