@@ -1,0 +1,189 @@
+"""Check summaries against one article."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+from explorer import limits
+from explorer.checking.analyzers import DEFAULT_ANALYZER, analyzer_for, require_analyzer
+from explorer.checking.article import Article
+from explorer.checking.context import Context
+from explorer.checking.find import find_spans
+from explorer.checking.lexicon import lexicon_for
+from explorer.checking.match_dates import match_moment
+from explorer.checking.match_names import NameMatcher
+from explorer.checking.match_numbers import match_quantity, shares_noun, supported
+from explorer.checking.partial import Outlook, PartialJudge
+from explorer.checking.placement import group_of, misplaced
+from explorer.checking.report import FLAGGED, Mention, Report
+from explorer.checking.rivals import Rivals
+from explorer.checking.spans import Finding, Moment, Name, Quantity, Span
+from explorer.checking.text import Text
+from explorer.languages import CODES, get_language, language_name
+from explorer.languages.detection import detect_language, read_language
+
+# Raised whenever verdicts change, so that stored rates can say which checker made them.
+CHECKER_VERSION = 1
+_MOST_EVIDENCE = 5
+_REMEMBERED_ARTICLES = 8
+
+
+def check(
+    article: str, summary: str, language: str | None = None, analyzer: str = DEFAULT_ANALYZER
+) -> Report:
+    """Check each name, number and date of a summary against its article."""
+    limits.require_text(article, "article", limits.ARTICLE_CHARACTERS)
+    limits.require_text(summary, "summary", limits.SUMMARY_CHARACTERS)
+    return checker_for(article, language, analyzer).check(summary)
+
+
+@lru_cache(maxsize=_REMEMBERED_ARTICLES)
+def checker_for(
+    article: str, language: str | None = None, analyzer: str = DEFAULT_ANALYZER
+) -> "Checker":
+    """The article's checker, shared by all of its summaries."""
+    return Checker(article, language, analyzer)
+
+
+class Checker:
+    def __init__(self, article: str, language: str | None, analyzer: str) -> None:
+        require_analyzer(analyzer)
+        self.language = detect_language(article) if language is None else read_language(language)
+        self.can_check = self.language in CODES
+        self._raw = article
+        self._analyzer = analyzer
+
+    def check(self, summary: str) -> Report:
+        if not self.can_check:
+            supported_names = ", ".join(map(language_name, CODES))
+            reason = (
+                f"The article is in {language_name(self.language)}; we check {supported_names}."
+            )
+            return Report("not-checked", self.language, reason=reason)
+        own = detect_language(summary, expected=self.language)
+        if own != self.language:
+            reason = (
+                f"The summary is in {language_name(own)}, "
+                f"but the article is in {language_name(self.language)}."
+            )
+            return Report("not-checked", self.language, reason=reason)
+        text = self._text(summary)
+        findings = self.findings(text)
+        used = {
+            at
+            for finding in findings
+            if finding.verdict not in FLAGGED
+            for each in finding.evidence
+            for at in range(each.first, each.last)
+        }
+        mentions = tuple(self._mention(finding, text, used) for finding in findings)
+        stretches = tuple(self._article.wording.stretches(text))
+        return Report("checked", self.language, mentions, stretches)
+
+    def judge_partial(self, summary: str, complete: bool = False) -> Outlook:
+        """Whether a summary that is still being written is accepted, rejected or open."""
+        return self._partial.judge(summary, complete)
+
+    def findings(self, text: Text) -> list[Finding]:
+        """A verdict for each mention. Reasons that need a search for rivals are left empty."""
+        by_sentence = defaultdict(list)
+        for span in find_spans(text, self._article.usage, is_summary=True):
+            by_sentence[text.sentence_of[span.first]].append(span)
+        return [
+            finding
+            for number, spans in by_sentence.items()
+            for finding in self._sentence(spans, text, text.sentences[number])
+        ]
+
+    def _sentence(self, spans: list[Span], text: Text, sentence: range) -> list[Finding]:
+        findings = [finding for span in spans for finding in self._match(span, text)]
+        if copied := self._article.wording.whole_sentence(text, sentence):
+            return [self._as_copied(finding, copied) for finding in findings]
+        groups = [group_of(finding, text, self._context) for finding in findings]
+        peers = defaultdict(list)
+        for finding, group in zip(findings, groups, strict=True):
+            peers[group].append(finding)
+        return [
+            (
+                finding.verdict not in FLAGGED
+                and group
+                and misplaced(finding, group, text, peers, self._article, self._context)
+            )
+            or finding
+            for finding, group in zip(findings, groups, strict=True)
+        ]
+
+    def _match(self, span: Span, text: Text) -> list[Finding]:
+        if isinstance(span, Name):
+            return self._names.match(span, text)
+        if isinstance(span, Moment):
+            finding = None if span.weak else match_moment(span, self._article)
+            return [finding] if finding else []
+        assert isinstance(span, Quantity)
+        if span.weak and not self._counts(span, text):
+            return []
+        return [match_quantity(span, self._article)]
+
+    def _counts(self, quantity: Quantity, text: Text) -> bool:
+        """Whether "one" or "nouă" is a number here: the article counts the same thing."""
+        word = text[quantity.last - 1]
+        if word.is_function or not quantity.nouns or quantity.sort != "cardinal":
+            return False
+        # "O nouă filială" is a new branch.
+        if text[quantity.first - 1].is_function and text[quantity.first - 1].numeral:
+            return False
+        others = self._article.by_group.get("count", [])[:200]
+        counted = any(isinstance(each, Quantity) and shares_noun(quantity, each) for each in others)
+        return counted and quantity.amounts[0].value > 2
+
+    def _as_copied(self, finding: Finding, places: dict[int, int]) -> Finding:
+        span = finding.span
+        own = [places[at] for at in range(span.first, span.last) if at in places]
+        return supported(span, [Span(own[0], own[-1] + 1)], self._article)
+
+    def _mention(self, finding: Finding, text: Text, used: set[int]) -> Mention:
+        span = finding.span
+        if not finding.reason:
+            finding = self._rivals.explain(finding, text, used)
+        evidence = list(finding.evidence)
+        if (
+            finding.verdict == "supported"
+            and finding.reason == supported(span, evidence, self._article).reason
+        ):
+            evidence = self._context.best_first(finding.evidence, span, text)
+            finding = supported(span, evidence, self._article)
+        ranges = dict.fromkeys(self._article.text.range(e.first, e.last) for e in evidence)
+        own = text.range(span.first, span.last)
+        return Mention(
+            own.start,
+            own.end,
+            text.raw[own.start : own.end],
+            span.kind,
+            finding.verdict,
+            finding.reason.replace("..", "."),
+            tuple(ranges)[:_MOST_EVIDENCE],
+            finding.correction,
+        )
+
+    def _text(self, raw: str) -> Text:
+        language = get_language(str(self.language))
+        return Text(raw, lexicon_for(language), analyzer_for(self._analyzer, language.code)(raw))
+
+    @cached_property
+    def _article(self) -> Article:
+        return Article(self._text(self._raw))
+
+    @cached_property
+    def _names(self) -> NameMatcher:
+        return NameMatcher(self._article)
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context(self._article)
+
+    @cached_property
+    def _rivals(self) -> Rivals:
+        return Rivals(self._article, self._context)
+
+    @cached_property
+    def _partial(self) -> PartialJudge:
+        return PartialJudge(self._article, self.findings)

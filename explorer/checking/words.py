@@ -1,0 +1,185 @@
+"""What can be known about one word alone. Each spelling is analysed once."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import combinations, islice, product
+from typing import Any
+
+import Stemmer
+
+from explorer.languages.language import Language, Numeral
+from explorer.languages.spelling import INVISIBLE, fold, respell
+
+_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+_REMEMBERED_WORDS = 200_000
+_STEM_LETTERS = 5
+_RESTORED_SPELLINGS = 300
+_DIGITS = re.compile(r"\d[\d\s.,:]*", re.ASCII | re.DOTALL)
+# Longer runs of digits are codes, compared as text.
+_LONGEST_NUMBER = 30
+_stemming = threading.Lock()  # A Snowball stemmer keeps its word in itself.
+
+
+class Speller:
+    """One language's dictionary and word lists."""
+
+    def __init__(self, language: Language) -> None:
+        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+        self.language = language
+        self.lemma: Callable[[str], str | None] = (
+            DefaultDictionaryFactory().get_dictionary(language.code).get
+        )
+        self.stemmer: Any = Stemmer.Stemmer(language.snowball, 0)
+        self.folded_numerals = {fold(form): each for form, each in language.numerals.items()}
+        self.accents: dict[str, list[str]] = {}
+        for letter in language.words("accented_letters"):
+            self.accents.setdefault(fold(letter), []).append(letter)
+        self.lists: dict[str, frozenset[str]] = {
+            name: frozenset(map(fold, language.words(name)))
+            for name, value in language.data.items()
+            if isinstance(value, str)
+        }
+        self.word = lru_cache(_REMEMBERED_WORDS)(self._word)
+        self.keys_of = cache(self._keys_of)
+
+    def _word(self, text: str, plain: bool = False) -> "Word":
+        return Word(text, plain, self)
+
+    def _keys_of(self, name: str) -> frozenset[str]:
+        return frozenset(key for each in self.language.words(name) for key in self.word(each).keys)
+
+    def is_ordinary(self, lower: str) -> bool:
+        lemma = self.lemma(lower)
+        # Only the English dictionary lists names in lower case too, under their capital lemma.
+        return lemma is not None and (lemma[0].islower() or bool(self.accents))
+
+
+@cache
+def speller_for(language: Language) -> Speller:
+    return Speller(language)
+
+
+class Word:
+    """`plain` says that the word's text was typed without diacritics."""
+
+    def __init__(self, written: str, plain: bool, speller: Speller) -> None:
+        text = written
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text.translate(_WITHOUT_INVISIBLE))
+            text = " ".join(respell(text, speller.language.code).split()) or written
+        self.speller = speller
+        self.plain = plain
+        self.text = text
+        self.lower = text.lower()
+        self.folded = fold(text)
+        self.is_digits = len(text) <= _LONGEST_NUMBER and bool(_DIGITS.fullmatch(text))
+        self.is_word = text[0].isalnum() and not self.is_digits
+        self.is_capital = text[0].isupper()
+        self.is_function = self.folded in speller.lists["function_words"]
+        self.is_content = self.is_digits or (
+            self.is_word and not self.is_function and len(text) > 1
+        )
+        self.numeral: Numeral | None = (
+            speller.folded_numerals.get(self.folded)
+            if plain
+            else speller.language.numerals.get(self.lower)
+            or speller.folded_numerals.get(self.folded)
+        )
+
+    def among(self, name: str) -> bool:
+        """Whether it stands in one of the language's lists, just as it is."""
+        return self.folded in self.speller.lists.get(name, ())
+
+    def form_of(self, name: str) -> bool:
+        """Whether it is any inflected form of a word in one of the language's lists."""
+        return not self.keys.isdisjoint(self.speller.keys_of(name))
+
+    def same(self, other: "Word") -> bool:
+        """Whether the two are forms of one word or name."""
+        return not self.keys.isdisjoint(other.keys)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        if not self.is_word or len(self.text) < 3:
+            return frozenset([self.folded])
+        keys = self.speller.language.name_keys(self.lower, self.plain)
+        if "." in self.folded:  # A site goes by its name without the domain.
+            keys.add(self.folded.partition(".")[0])
+        spellings = (self.lower.capitalize(), self.lower) if self.is_capital else (self.lower,)
+        if lemma := next(filter(None, map(self.speller.lemma, spellings)), None):
+            # The dictionary reads many names as verbs, so its lemma counts only when it is close.
+            folded = fold(lemma)
+            if folded[:3] == self.folded[:3] and (lemma[0].isupper() or not self._is_given(keys)):
+                keys.add(folded)
+        return frozenset(keys)
+
+    def _is_given(self, keys: set[str]) -> bool:
+        return not keys.isdisjoint(self.speller.lists["given_names"])
+
+    @cached_property
+    def stem(self) -> str:
+        """Short enough that a noun meets its verb: directed, director."""
+        if not self.is_word:
+            return self.folded
+        with _stemming:
+            stem = self.speller.stemmer.stemWord(self.speller.lemma(self.lower) or self.lower)
+        return fold(stem)[:_STEM_LETTERS]
+
+    @cached_property
+    def is_ordinary(self) -> bool:
+        """Whether the dictionary has it as a word that is written in lower case."""
+        if self.is_function or self.among("ordinary_words") or self.speller.is_ordinary(self.lower):
+            return True
+        return self.plain and any(
+            map(self.speller.is_ordinary, islice(self._with_diacritics(), _RESTORED_SPELLINGS))
+        )
+
+    @cached_property
+    def looks_ordinary(self) -> bool:
+        return self.is_ordinary or (
+            not self.is_proper
+            and not self.has_surname_ending
+            and self.speller.language.looks_ordinary(self.lower, self.speller.is_ordinary)
+        )
+
+    @cached_property
+    def is_proper(self) -> bool:
+        """Whether the dictionary has it as a name, be it an ordinary word as well."""
+        lemma = self.speller.lemma(self.lower.removesuffix("'s").capitalize())
+        return lemma is not None and lemma[0].isupper()
+
+    @cached_property
+    def has_surname_ending(self) -> bool:
+        endings = self.speller.lists.get("surname_endings", ())
+        return not self.is_ordinary and any(each in self.folded[2:] for each in endings)
+
+    @cached_property
+    def is_acronym(self) -> bool:
+        return len(self.bare) > 1 and self.bare.isupper()
+
+    @cached_property
+    def is_coined(self) -> bool:
+        """Spelled as only names are: M6, iPhone, example.com."""
+        text = self.bare
+        return self.is_word and (
+            any(c.isdigit() or c == "." for c in text)
+            or (not text.isupper() and any(map(str.isupper, text[1:])))
+        )
+
+    @cached_property
+    def bare(self) -> str:
+        """Without what follows an apostrophe: a possessive, or a foreign name's ending."""
+        return re.sub(r"(?<=\w\w)['’‘`´][^\W\d]{1,4}$", "", self.text)
+
+    def _with_diacritics(self) -> Iterator[str]:
+        accents = self.speller.accents
+        places = [i for i, letter in enumerate(self.lower) if letter in accents]
+        for count in (1, 2, 3):
+            for chosen in combinations(places, count):
+                for letters in product(*(accents[self.lower[i]] for i in chosen)):
+                    changed = dict(zip(chosen, letters, strict=True))
+                    yield "".join(changed.get(i, c) for i, c in enumerate(self.lower))
