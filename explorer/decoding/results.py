@@ -1,0 +1,55 @@
+"""What a summariser returns."""
+
+from dataclasses import dataclass
+
+from explorer.checking.report import Report
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Which weights wrote a summary."""
+
+    model: str
+    revision: str
+    step: int | None = None
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Token:
+    """One token of a summary, with the model's own probabilities before any ban or filter."""
+
+    start: int
+    end: int
+    probability: float
+    alternatives: tuple[Alternative, ...]
+
+
+@dataclass(frozen=True)
+class RunnerUp:
+    text: str
+    score: float  # log-probability under the length penalty, as the beam search ranked it
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One decoder's result. Until it is `finished`, only the text and token ids are filled in."""
+
+    decoder: str
+    text: str
+    token_ids: list[int]
+    signature: str
+    finished: bool = False
+    article_read: float = 1.0  # the share of the article that has been encoded so far
+    report: Report | None = None
+    cut_off: bool = False  # stopped by the length limit
+    article_cut_at: int | None = None  # the model did not read past this character
+    notes: tuple[str, ...] = ()
+    score: float | None = None
+    tokens: tuple[Token, ...] = ()
+    runners_up: tuple[RunnerUp, ...] = ()
