@@ -1,0 +1,82 @@
+"""Make a run without weights from a table of step, article, summary and optional reference."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from explorer import limits
+from explorer.checking.checker import checker_for
+from explorer.errors import InputError
+from explorer.evaluation.measures import measure
+from explorer.evaluation.run_metrics import run_metrics
+from explorer.files.tables import Row
+from explorer.languages.detection import detect_language, read_language
+from explorer.runs.run import Checkpoint, Description, Output, Probe
+from explorer.runs.writing import write_checkpoint, write_description, write_folder
+
+COLUMNS = ("step", "article", "summary")
+_NAME_WORDS = 6
+# 25000, 25000.0, or with its thousands parted as a spreadsheet shows them.
+_STEP = re.compile(r"(\d+)(?:[.,]0{1,2})?|(\d{1,3}(?:[\s,.']\d{3})+)")
+
+
+def import_run(rows: Iterable[Row], folder: Path, language: str | None = None) -> Description:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists; choose a new folder.")
+    probes: dict[str, Probe] = {}
+    steps: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        try:
+            step, article, summary = (
+                _step(row.need("step")),
+                row.need("article"),
+                row.text("summary") or "",
+            )
+            limits.require_text(article, "article", limits.ARTICLE_CHARACTERS)
+            limits.require_text(summary or "-", "summary", limits.SUMMARY_CHARACTERS)
+            if article in steps[step]:
+                raise InputError(f"Step {step} has this article twice.")
+            name = " ".join(article.split()[:_NAME_WORDS]) + "…"
+            probe = probes.setdefault(article, Probe(name, article, row.text("title")))
+            if reference := row.text("reference"):
+                probe.references.setdefault("summary", reference)
+            language = language or row.text("language")
+        except InputError as error:
+            raise InputError(f"Row {row.number}: {error}") from error
+        steps[step][article] = summary
+    if not steps:
+        raise InputError("The table has no rows.")
+    language = read_language(language) if language else detect_language(next(iter(probes)))
+    description = Description(
+        language, ["summary"], best_by="rouge2", probes=tuple(probes.values())
+    )
+    outputs, counts = defaultdict(list), defaultdict(list)
+    for index, probe in enumerate(description.probes):
+        checker = checker_for(probe.article, language)
+        for step, summaries in steps.items():
+            if (written := summaries.get(probe.article)) is not None:
+                outputs[step].append(Output(index, "summary", None, written))
+                reference = probe.references.get("summary")
+                counts[step].append(
+                    measure(probe.article, written, reference, checker.check(written))
+                )
+
+    def checkpoint(step: int, _: Path) -> Checkpoint:
+        return Checkpoint(step, run_metrics(counts[step]), tuple(outputs[step]))
+
+    def fill(new: Path) -> None:
+        write_description(new, description)
+        for step in steps:
+            write_checkpoint(new, step, partial(checkpoint, step))
+
+    write_folder(folder.resolve(), fill)
+    return description
+
+
+def _step(text: str) -> int:
+    found = _STEP.fullmatch(text.strip())
+    if not found:
+        raise InputError(f"The step must be a whole number, not {text!r}.")
+    return int(found[1] or re.sub(r"\D", "", found[2]))

@@ -1,0 +1,70 @@
+"""ROUGE by `rouge-score`, with a tokenizer that keeps every letter."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+import Stemmer
+
+from explorer.errors import InputError
+from explorer.languages import CODES, get_language
+from explorer.languages.detection import detect_language, read_language
+from explorer.languages.spelling import respell, tidy
+
+ROUGE_TYPES = ("rouge1", "rouge2", "rougeL")
+TOKENS = ("words", "ascii")
+_PATTERNS = {"words": re.compile(r"[^\W_]+"), "ascii": re.compile("[a-z0-9]+")}
+_SHORTEST_STEMMED = 4  # as in rouge-score
+
+
+class RougeScores(dict[str, float]):
+    """F-scores by type. The signature says how the texts were cut into tokens."""
+
+    signature: str
+
+
+class _Tokenizer:
+    def __init__(self, language: str | None, tokens: str) -> None:
+        self._language = language
+        self._tokens = tokens
+        self._stem = lru_cache(100_000)(self._stem_word)
+
+    def _stem_word(self, word: str) -> str:
+        if self._language not in CODES or len(word) < _SHORTEST_STEMMED:
+            return word
+        return Stemmer.Stemmer(get_language(self._language).snowball, 0).stemWord(word)
+
+    def tokenize(self, text: str) -> list[str]:
+        if self._tokens == "words":
+            text = respell(tidy(text), self._language)
+        stems = map(self._stem, _PATTERNS[self._tokens].findall(text.lower()))
+        # rouge-score drops a stem into which the stemmer has put a letter outside ASCII.
+        return [stem for stem in stems if _PATTERNS[self._tokens].fullmatch(stem)]
+
+
+@cache
+def _scorer(language: str | None, tokens: str) -> Any:
+    from rouge_score.rouge_scorer import RougeScorer
+    from rouge_score.tokenizers import DefaultTokenizer
+
+    standard = (language, tokens) == ("en", "ascii")  # what English papers report
+    return RougeScorer(
+        ROUGE_TYPES, tokenizer=DefaultTokenizer(True) if standard else _Tokenizer(language, tokens)
+    )
+
+
+def rouge_signature(language: str | None, tokens: str) -> str:
+    return f"tokens:{tokens}|stemmer:{language if language in CODES else 'none'}"
+
+
+def rouge(
+    reference: str, summary: str, language: str | None = None, tokens: str = "words"
+) -> RougeScores:
+    """`tokens="ascii"` splits words at ą, č and ș, as the Lithuanian paper's scores did."""
+    if tokens not in TOKENS:
+        raise InputError(f"tokens must be one of {', '.join(TOKENS)}, not {tokens!r}.")
+    language = detect_language(reference) if language is None else read_language(language)
+    found = _scorer(language, tokens).score(reference, summary)
+    scores = RougeScores({name: float(found[name].fmeasure) for name in ROUGE_TYPES})
+    scores.signature = rouge_signature(language, tokens)
+    return scores

@@ -1,0 +1,1 @@
+"""Reading articles and tables, for every caller."""

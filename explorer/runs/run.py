@@ -1,0 +1,96 @@
+"""A run in memory."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from explorer.errors import InputError
+
+FORMAT_VERSION = 1
+RUN_FILE = "run.json"
+STEPS_FOLDER = "steps"
+CHECKPOINT_FILE = "checkpoint.json"
+TOKENIZER_FOLDER = "tokenizer"
+ROWS_FILE = "rows.json"  # in the tokenizer's folder: the base model's row for each piece
+ADAPTER_FILE = "adapter_model.safetensors"
+ADAPTER_CONFIG_FILE = "adapter_config.json"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """An article whose summary is recorded at each step."""
+
+    name: str
+    article: str
+    title: str | None = None
+    references: dict[str, str] = field(default_factory=dict)  # by task
+
+
+@dataclass(frozen=True)
+class Output:
+    probe: int
+    task: str
+    decoder: str | None  # None for an imported output
+    summary: str
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    step: int
+    metrics: dict[str, float] = field(default_factory=dict)
+    outputs: tuple[Output, ...] = ()
+    # "model", "adapter", "base" (the base model unchanged, as at step 0), or None
+    weights: str | None = None
+    folder: Path | None = None
+
+
+@dataclass(frozen=True)
+class Description:
+    """What run.json holds."""
+
+    language: str | None
+    tasks: list[str]
+    base_model: str | None = None
+    base_revision: str | None = None
+    preset: dict[str, Any] | None = None  # window, prefixes and decoding defaults
+    recipe: dict[str, Any] | None = None
+    data_credit: str | None = None
+    corpus_fingerprint: str | None = None
+    hardware: str | None = None
+    best_by: str = "rougeL"
+    probes: tuple[Probe, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    folder: Path
+    description: Description
+    checkpoints: tuple[Checkpoint, ...]  # by step
+    skipped: tuple[str, ...] = ()  # one sentence for each damaged checkpoint
+
+    @property
+    def runnable(self) -> tuple[Checkpoint, ...]:
+        return tuple(each for each in self.checkpoints if each.weights)
+
+    @property
+    def best(self) -> Checkpoint | None:
+        return best_of(self.checkpoints, self.description.best_by)
+
+    def to_run(self, step: int | None) -> Checkpoint:
+        """The checkpoint with weights at this step; by default the best, or else the last."""
+        if not self.runnable:
+            raise InputError(f"The run {self.name} has no weights, so it can only be browsed.")
+        if step is None:
+            return best_of(self.runnable, self.description.best_by) or self.runnable[-1]
+        for checkpoint in self.runnable:
+            if checkpoint.step == step:
+                return checkpoint
+        steps = ", ".join(str(each.step) for each in self.runnable)
+        raise InputError(f"The run {self.name} has no weights at step {step}, only at {steps}.")
+
+
+def best_of(checkpoints: tuple[Checkpoint, ...], metric: str) -> Checkpoint | None:
+    sign = -1 if metric.endswith("loss") else 1
+    scored = [each for each in checkpoints if metric in each.metrics]
+    return max(scored, key=lambda each: sign * each.metrics[metric], default=None)

@@ -1,0 +1,101 @@
+"""One article's summary at each step of a run: recorded, or decoded now."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from explorer.checking.checker import checker_for
+from explorer.checking.report import Report
+from explorer.errors import InputError, ModelError
+from explorer.runs.run import Run
+
+if TYPE_CHECKING:
+    from explorer.decoding.options import Options
+    from explorer.runs.weights import RunWeights
+
+
+@dataclass(frozen=True)
+class Entry:
+    step: int
+    summary: str
+    report: Report | None  # None while the summary is being written, and where it failed
+    decoder: str | None = None
+    signature: str | None = None
+    cut_off: bool = False
+    notes: tuple[str, ...] = ()
+    metrics: dict[str, float] = field(default_factory=dict)
+    failed: bool = False
+
+
+def probe_of(run: Run, article: str) -> int | None:
+    """Which of the run's probes this article is, if any."""
+    words = article.split()
+    probes = enumerate(run.description.probes)
+    return next((index for index, probe in probes if probe.article.split() == words), None)
+
+
+def recorded(
+    run: Run, probe: int, task: str | None = None, article: str | None = None
+) -> list[Entry]:
+    """A probe's stored outputs, checked now so that a better checker improves old runs.
+
+    `article` is the probe as the caller has it, which the evidence then points into.
+    """
+    probes = run.description.probes
+    if not probes:
+        raise InputError(f"The run {run.name} has no recorded articles, so give it one.")
+    if probe not in range(len(probes)):
+        raise InputError(f"The run {run.name} has recorded articles 1 to {len(probes)}.")
+    task = task or run.description.tasks[0]
+    if task not in run.description.tasks:
+        raise InputError(f"The run {run.name} has no {task} task.")
+    checker = checker_for(article or probes[probe].article, run.description.language)
+    return [
+        Entry(
+            each.step,
+            output.summary,
+            checker.check(output.summary),
+            output.decoder,
+            metrics=each.metrics,
+        )
+        for each in run.checkpoints
+        for output in each.outputs
+        if (output.probe, output.task) == (probe, task)
+    ]
+
+
+def decoded(
+    run: Run,
+    weights: "RunWeights",
+    article: str,
+    decoder: str,
+    options: "Options",
+    language: str | None = None,
+) -> Generator[Entry, None, None]:
+    """Each checkpoint's summary as it grows; its last entry has a report, or says why it failed."""
+    run.to_run(None)
+    weights.prepare()
+    for checkpoint in run.runnable:
+        try:
+            summarizer = weights.summarizer(checkpoint)
+            stream = summarizer.stream(article, [decoder], language=language, **vars(options))
+            with closing(stream):
+                for [each] in stream:
+                    yield Entry(
+                        checkpoint.step,
+                        each.text,
+                        each.report,
+                        each.decoder,
+                        each.signature,
+                        each.cut_off,
+                        each.notes,
+                        checkpoint.metrics,
+                    )
+        except ModelError as error:
+            note = f"Checkpoint {checkpoint.step} was skipped: {error}"
+            yield Entry(checkpoint.step, "", None, notes=(note,), failed=True)
+
+
+def settled(entries: Iterator[Entry]) -> Iterator[Entry]:
+    return (entry for entry in entries if entry.report or entry.failed)

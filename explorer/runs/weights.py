@@ -1,0 +1,150 @@
+"""Make a summariser of any checkpoint of a run, loading the base model once."""
+
+import json
+import threading
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+
+from explorer.decoding.hub import (
+    ModelFolder,
+    Progress,
+    fingerprint,
+    has_vocabulary,
+    locate,
+    silent,
+    weight_files,
+)
+from explorer.decoding.kernels import Backend
+from explorer.decoding.loading import (
+    build_summarizer,
+    infer_preset,
+    open_model,
+    open_tokenizer,
+    opening,
+)
+from explorer.decoding.presets import PRESETS, Preset
+from explorer.decoding.results import Identity
+from explorer.decoding.summarizer import Summarizer
+from explorer.decoding.transplant import transplant
+from explorer.errors import ModelError
+from explorer.runs.run import (
+    ADAPTER_CONFIG_FILE,
+    ADAPTER_FILE,
+    ROWS_FILE,
+    TOKENIZER_FOLDER,
+    Checkpoint,
+    Run,
+)
+
+
+class RunWeights:
+    def __init__(self, run: Run, backend: Backend, progress: Progress = silent) -> None:
+        self._run = run
+        self._backend = backend
+        self._progress = progress
+        self._originals: dict[str, torch.Tensor] = {}
+        self._lock = threading.Lock()  # Adapters are merged into the one base model in turn.
+
+    def prepare(self) -> None:
+        """Load what all checkpoints share, so that its faults are not blamed on each of them."""
+        with self._lock:
+            _ = self._tokenizer
+            if any(each.weights != "model" for each in self._run.runnable):
+                _ = self._base
+
+    def summarizer(self, checkpoint: Checkpoint, **overrides: Any) -> Summarizer:
+        folder, name = checkpoint.folder, f"{self._run.name}@{checkpoint.step}"
+        assert folder is not None
+        self._progress(f"Loading {name}", None)
+        with self._lock:
+            if checkpoint.weights == "model":
+                reopen, files = partial(open_model, folder, name), weight_files(folder)
+            else:
+                model = self._adapted(checkpoint, name)
+                reopen, files = partial(lambda: model), list(folder.glob(ADAPTER_FILE))
+            tokenizer = self._tokenizer
+            preset = replace(self._preset(reopen), **overrides)
+            revision = fingerprint(files) if files else self._base_folder.revision
+            identity = Identity(self._run.name, revision, checkpoint.step)
+            return build_summarizer(reopen, tokenizer, preset, identity, self._backend)
+
+    def _preset(self, reopen: Any) -> Preset:
+        description = self._run.description
+        if description.preset:
+            return Preset(language=description.language, **description.preset)
+        return PRESETS.get(self._base_name or "") or infer_preset(reopen(), self._tokenizer)
+
+    @cached_property
+    def _base_name(self) -> str | None:
+        configs = (each.folder / ADAPTER_CONFIG_FILE for each in self._run.runnable if each.folder)
+        named = (
+            json.loads(path.read_bytes())["base_model_name_or_path"]
+            for path in configs
+            if path.is_file()
+        )
+        with opening(self._run.name):
+            return self._run.description.base_model or next(named, None)
+
+    @cached_property
+    def _base_folder(self) -> ModelFolder:
+        if self._base_name is None:
+            raise ModelError(f"The run {self._run.name} has no tokenizer and names no base model.")
+        found = locate(self._base_name, self._progress)
+        wanted = self._run.description.base_revision
+        if wanted in (None, found.revision):
+            return found
+        if Path(self._base_name).is_dir():
+            raise ModelError(
+                f"{self._base_name} has changed since {self._run.name} was trained on it."
+            )
+        return locate(self._base_name, self._progress, wanted)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        own = [self._run.folder / TOKENIZER_FOLDER, self._run.folder]
+        own += [each.folder for each in self._run.runnable if each.folder]
+        folder = next(filter(has_vocabulary, own), None) or self._base_folder.path
+        return open_tokenizer(folder, self._run.name)
+
+    @cached_property
+    def _base(self) -> Any:
+        model = open_model(self._base_folder.path, str(self._base_name))
+        rows = self._run.folder / TOKENIZER_FOLDER / ROWS_FILE
+        if rows.is_file():
+            with opening(self._run.name):
+                transplant(model, json.loads(rows.read_bytes()))
+        return model
+
+    def _adapted(self, checkpoint: Checkpoint, name: str) -> Any:
+        """The base model with this checkpoint's LoRA adapter in place of the last one's."""
+        model = self._base
+        for module, weight in self._originals.items():
+            model.get_submodule(module).weight.data = weight
+        if checkpoint.weights == "adapter" and checkpoint.folder:
+            with opening(name):
+                for module, change in _lora_changes(checkpoint.folder, name).items():
+                    weight = model.get_submodule(module).weight
+                    weight.data = self._originals.setdefault(module, weight.data) + change
+        return model
+
+
+def _lora_changes(folder: Path, name: str) -> dict[str, torch.Tensor]:
+    """What a peft LoRA adapter adds to each module's weight."""
+    config = json.loads((folder / ADAPTER_CONFIG_FILE).read_bytes())
+    tensors = load_file(folder / ADAPTER_FILE)
+    patterned = config.get("rank_pattern") or config.get("alpha_pattern")
+    if patterned or not all(key.endswith((".lora_A.weight", ".lora_B.weight")) for key in tensors):
+        raise ModelError(f"{name} is not a plain LoRA adapter; merge it into its model first.")
+    scale = config["lora_alpha"] / config["r"] ** (0.5 if config.get("use_rslora") else 1)
+    return {
+        key.removeprefix("base_model.model.").removesuffix(".lora_A.weight"): (
+            tensors[key.replace(".lora_A.", ".lora_B.")].float() @ down.float() * scale
+        )
+        for key, down in tensors.items()
+        if key.endswith(".lora_A.weight")
+    }
