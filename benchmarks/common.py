@@ -2,12 +2,12 @@
 
 import gzip
 import json
-import platform
 import random
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
+
+from training.run_folder import processor as processor
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
@@ -20,14 +20,6 @@ def shuffled_rows(path: Path, seed: int = 0) -> list[dict[str, Any]]:
     rows = [row | {"text": " ".join(row["text"].split())} for row in read_rows(path)]
     random.Random(seed).shuffle(rows)
     return rows
-
-
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    if not info.exists():
-        return platform.processor()
-    fields = dict(re.findall(r"^(model name|cpu family)\s*: (.*)$", info.read_text(), re.M))
-    return f"{fields.get('model name')} (family {fields.get('cpu family')})"
 
 
 def print_header(*names: str) -> None:

@@ -13,6 +13,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import explorer
+from benchmarks.articles import DRAWN
 from benchmarks.common import print_header, print_row, processor, shuffled_rows
 from benchmarks.oracle import generate
 from explorer.decoding.decoders import THE_SIX, Decoder, parse_decoder
@@ -126,7 +127,7 @@ def main() -> None:
     parser.add_argument("--transformers-articles", type=int, default=1)
     parser.add_argument("--batch", type=int, default=64, help="articles of mixed length")
     arguments = parser.parse_args()
-    texts = [row["text"] for row in shuffled_rows(arguments.corpus, seed=1)]
+    texts = [row["text"] for row in shuffled_rows(arguments.corpus, seed=1)[:DRAWN]]
     with tempfile.TemporaryDirectory() as folder:
         contest = Contest(arguments.model, folder)
     print(

@@ -55,7 +55,8 @@ def main() -> None:
         judged = checker_baseline.entities(row["text"], grounded.text, "en")
         print(f"\nbeam:     {plain.text}\n  flagged: {[m.text for m in plain.report.flagged]}")
         print(
-            f"grounded: {grounded.text}\n  judge: {[grounded.text[e.start : e.end] for e in judged if e.flagged]}"
+            f"grounded: {grounded.text}\n  judge: "
+            f"{[grounded.text[e.start : e.end] for e in judged if e.flagged]}"
         )
 
 

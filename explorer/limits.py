@@ -9,6 +9,12 @@ BEAMS = 20
 NEW_TOKENS = 512
 TEXT_FILE_BYTES = 5_000_000
 
+# On the page alone
+TABLE_UPLOAD_BYTES = 20_000_000  # unpacked too
+TABLE_UPLOAD_ROWS = 5_000
+QUEUED_REQUESTS = 128
+REQUEST_SECONDS = 120
+
 
 def require_text(text: str, what: str, limit: int) -> None:
     """Refuse a text that is empty or longer than its limit."""

@@ -10,7 +10,14 @@ from explorer.decoding.options import PRECISIONS, require_choice, require_whole
 from explorer.decoding.presets import ENGLISH_MODEL, LITHUANIAN_PAPER_MODEL
 from explorer.errors import InputError, ModelError
 from explorer.languages import language_name
-from explorer.runs.reading import bundled_folder, find_run, open_run, read_description, run_folders
+from explorer.runs.reading import (
+    bundled_folder,
+    find_run,
+    open_run,
+    read_description,
+    run_folders,
+    split_step,
+)
 
 if TYPE_CHECKING:
     from explorer.decoding.summarizer import Summarizer
@@ -26,26 +33,27 @@ def load(
     language: str | None = None,
     prefix: str | None = None,
     top_states: int | None = None,
+    prompt: str | None = None,
     progress: Progress = silent,
 ) -> "Summarizer":
     """Load a hub id, a model's folder, a run (its best checkpoint) or RUN@STEP.
 
     The device is CUDA where there is one.
-    `language`, `prefix` and `top_states` replace what the model's preset says.
+    `language`, `prefix`, `top_states` and `prompt` replace what the model's preset says.
     """
     require_choice("precision", precision, PRECISIONS)
     if top_states is not None:
         require_whole("top_states", top_states, 1, 100_000)
+    if prompt is not None and prompt.count("{article}") != 1:
+        raise InputError("A prompt needs {article} exactly once, and may have {title}.")
     prefixes = None if prefix is None else {"summary": prefix}
-    given = {"language": language, "prefixes": prefixes, "top_states": top_states}
+    given = {"language": language, "prefixes": prefixes, "top_states": top_states, "prompt": prompt}
     overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
 
     name = fspath(model)
-    run_name, _, step = name.rpartition("@")
-    if not (step.isascii() and step.isdigit() and run_name) or find_run(name):
-        run_name, step = name, ""
-    run = open_run(run_name) if find_run(run_name) else None
-    checkpoint = run.to_run(int(step) if step else None) if run else None
+    run_name, step = split_step(name)
+    run = open_run(run_name) if step is not None or find_run(run_name) else None
+    checkpoint = run.to_run(step) if run else None
     if run is None:
         locate(name, progress)  # A wrong name is refused before PyTorch takes its time to start.
 

@@ -1,6 +1,7 @@
 """An article, analysed once and indexed for every way in which a summary can refer to it."""
 
 from collections import defaultdict
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 
@@ -95,12 +96,12 @@ class Article:
         return {
             key: places[0]
             for word, places in self._places.items()
-            if len(word.text) > 5
+            if len(word.text) > 5 and not word.form_of("given_names")
             for key in place_keys(word.lower)
         }
 
     @cached_property
-    def by_value(self) -> dict[object, list[tuple[Quantity, Amount]]]:
+    def by_value(self) -> dict[Fraction, list[tuple[Quantity, Amount]]]:
         """Quantities by their bare number."""
         found = defaultdict(list)
         for quantity in self.quantities:
@@ -118,7 +119,7 @@ class Article:
         return {dimension: sorted(each, key=lambda e: e[0]) for dimension, each in found.items()}
 
     @cached_property
-    def by_pair(self) -> dict[object, list[Quantity]]:
+    def by_pair(self) -> dict[tuple[Fraction, Fraction] | None, list[Quantity]]:
         found = defaultdict(list)
         for quantity in self.quantities:
             found[quantity.pair].append(quantity)

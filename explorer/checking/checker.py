@@ -151,8 +151,8 @@ class Checker:
         ):
             evidence = self._context.best_first(finding.evidence, span, text)
             finding = supported(span, evidence, self._article)
-        ranges = dict.fromkeys(self._article.text.range(e.first, e.last) for e in evidence)
-        own = text.range(span.first, span.last)
+        ranges = dict.fromkeys(self._article.text.characters(e.first, e.last) for e in evidence)
+        own = text.characters(span.first, span.last)
         return Mention(
             own.start,
             own.end,

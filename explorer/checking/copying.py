@@ -55,8 +55,8 @@ class Wording:
                 continue
             yield from _new(summary, kept[new_from:at])
             first, last = self._kept[start], self._kept[start + size - 1]
-            own = summary.range(run[0], run[-1] + 1)
-            source = self._text.range(first, last + 1)
+            own = summary.characters(run[0], run[-1] + 1)
+            source = self._text.characters(first, last + 1)
             yield Stretch(own.start, own.end, self._text.sentence_of[first] + 1, source)
             at = new_from = at + size
         yield from _new(summary, kept[new_from:])
@@ -84,5 +84,5 @@ def _kept(text: Text, places: range) -> list[int]:
 def _new(summary: Text, places: list[int]) -> Iterator[Stretch]:
     words = [at for at in places if summary[at].is_word or summary[at].is_digits]
     if words:
-        span = summary.range(words[0], words[-1] + 1)
+        span = summary.characters(words[0], words[-1] + 1)
         yield Stretch(span.start, span.end, None, None)

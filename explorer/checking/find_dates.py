@@ -230,7 +230,7 @@ def _period(text: Text, at: int) -> list[Moment]:
             last = number.last if number else at
         else:
             number = read_number(text, at)
-            if number is None or (number.sort != "ordinal" and not text[number.last].text == "a"):
+            if number is None or (number.sort != "ordinal" and text[number.last].text != "a"):
                 continue
             last = number.last + text.hyphen(number.last)
             if not text[last].among(f"{field}_words") or text[last + 2].folded.startswith("final"):

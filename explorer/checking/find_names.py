@@ -60,10 +60,8 @@ def _name_at(text: Text, at: int, marked: list[bool], free: list[bool]) -> Name 
             last = at + 2
         elif (
             marked[at]
-            or text[at].is_capital
-            and text[at].form_of("name_openers")
-            or _is_particle(text, at, marked)
-            and text.hyphen(at + 1)
+            or (text[at].is_capital and text[at].form_of("name_openers"))
+            or (_is_particle(text, at, marked) and text.hyphen(at + 1))
         ):
             last = at + 1
         else:
@@ -98,7 +96,7 @@ def _is_title(text: Text, at: int, marked: list[bool]) -> bool:
     if not word.form_of("titles"):
         return False
     if text.continues(at) and (
-        text[at - 1].form_of("given_names") and marked[at - 1] or text.is_initial(at - 2)
+        (text[at - 1].form_of("given_names") and marked[at - 1]) or text.is_initial(at - 2)
     ):
         return False
     after = text[at + 1]
@@ -130,10 +128,8 @@ def _is_particle(text: Text, at: int, marked: list[bool]) -> bool:
 
 def _extended(text: Text, first: int, at: int, marked: list[bool], free: list[bool]) -> int | None:
     """Where the name ends with its next word, if it has one."""
-    if (
-        not text.continues(at)
-        or text[at - 1].lower.endswith(("'s", "’s"))
-        and not text[at].form_of("heads")
+    if not text.continues(at) or (
+        text[at - 1].lower.endswith(("'s", "’s")) and not text[at].form_of("heads")
     ):
         return None
     if text.hyphen(at):
@@ -213,11 +209,8 @@ def _sort(text: Text, parts: tuple[int, ...]) -> Literal["person", "organisation
         return "person"
     if len(words) > 1 and any(word.form_of("heads") for word in words):
         return "organisation"
-    if (
-        aliases_at(text, first)
-        and not titled
-        or any(word.is_acronym for word in words)
-        and text.casing[text.sentence_of[first]] == "usual"
+    if (aliases_at(text, first) and not titled) or (
+        any(word.is_acronym for word in words) and text.casing[text.sentence_of[first]] == "usual"
     ):
         return "other"
     if (

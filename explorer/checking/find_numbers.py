@@ -12,6 +12,7 @@ from explorer.languages.cldr import CURRENCIES, UNITS, Unit
 _LONGEST_HEDGE = 3
 _NOUN_WORDS = 3
 _HIGHEST_SCORE = 200
+_SIGNED = ("degrees", "fahrenheit", "share")  # Before other numbers a dash is no minus.
 _PERCENT = UNITS["percent"]
 
 
@@ -98,14 +99,9 @@ def _single(text: Text, at: int) -> tuple[Quantity, Number] | None:
     first, hedge = _hedge(text, at)
     if number.sort == "ordinal":
         first, hedge = at - text[at - 1].among("ordinal_articles"), None
-    if (
-        text[at - 1].text in DASHES
-        and text.glued(at)
-        and not text.glued(at - 1)
-        and text[at].is_digits
-    ):
-        if amounts[0].dimension in ("degrees", "fahrenheit", "share"):
-            first, amounts = at - 1, [each._replace(value=-each.value) for each in amounts]
+    signed = text[at - 1].text in DASHES and text.glued(at) and not text.glued(at - 1)
+    if signed and text[at].is_digits and amounts[0].dimension in _SIGNED:
+        first, amounts = at - 1, [each._replace(value=-each.value) for each in amounts]
     sort = "cardinal" if number.sort == "years" else number.sort
     if sort == "fraction" and amounts[0].unit is not _PERCENT:
         sort = "cardinal"
@@ -171,7 +167,8 @@ def _amounts(text: Text, number: Number, sign: Unit | None) -> tuple[list[Amount
     at = last + text.hyphen(last)
     for _ in range(2):
         at += text[at].among("links") and (
-            number.sort != "cardinal" or len(text[at].text) > 1 and text.lexicon.language.noun_first
+            number.sort != "cardinal"
+            or (len(text[at].text) > 1 and text.lexicon.language.noun_first)
         )
     at += text.hyphen(at)
     units = _units(text, at) if text.continues(at) or at == 0 else []
@@ -258,8 +255,9 @@ def _ratio(text: Text, quantity: Quantity) -> Quantity | None:
     first, last, value = quantity.first, quantity.last, quantity.amounts[0].value
     if quantity.sort == "ordinal" and text[first - 1].among("every_words") and 1 < value <= 100:
         first, share = first - 1, 1 / value
-    elif text[last].folded == "in" and quantity.spelled and (whole := read_number(text, last + 1)):
-        if whole.sort == "cardinal" and value < whole.value <= 100 and not _units(text, whole.last):
+    elif text[last].folded == "in" and quantity.spelled:
+        whole = read_number(text, last + 1)
+        if whole and value < whole.value <= 100 and not _units(text, whole.last):
             last, share = whole.last, value / whole.value
     if share is None:
         return None

@@ -1,5 +1,6 @@
 """Look for a name in the article: whole, by an alias, or piece by piece."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from explorer.checking import acronyms
 from explorer.checking.article import MOST_PLACES, Article
+from explorer.checking.context import name_group
 from explorer.checking.match_numbers import supported
 from explorer.checking.name_words import aliases_at
 from explorer.checking.spans import Finding, Name, Span
@@ -92,8 +94,7 @@ class NameMatcher:
                 size == 1
                 and (
                     name.sort == "person"
-                    or word.is_acronym
-                    and text.casing[text.sentence_of[name.first]] == "usual"
+                    or (word.is_acronym and text.casing[text.sentence_of[name.first]] == "usual")
                 )
                 and self._is_lower_case(place)
             ):
@@ -188,7 +189,7 @@ class NameMatcher:
         words = self._source.words
         content = [at for at, word in enumerate(words) if word.is_word and not word.is_function]
         found = defaultdict(list)
-        for at, following in zip(content, content[1:], strict=False):
+        for at, following in itertools.pairwise(content):
             own = words[at].folded
             pairs = {own[0] + words[following].folded[0], own[0] + words[at + 1].folded[:1]}
             for pair in pairs | ({own[:2]} if words[at].is_acronym else set()):
@@ -283,21 +284,24 @@ class NameMatcher:
         owner, other = self._only_with(left, after=True), self._only_with(right, after=False)
         if owner is None or owner is other or text.hyphen(right.parts[0] - 1):
             return pieces
-        if text[left.parts[0]].form_of("given_names") or name.sort == "person":
-            borrowed = other or not self._also_alone(left)
+        # The first word of a person's name belongs to that person, even where it also stands alone.
+        is_first_name = text[left.parts[0]].form_of("given_names") or (
+            name_group(owner, self._source) == "person"
+            and owner.parts[0] in range(left.evidence[0].first, left.evidence[-1].last)
+        )
+        if is_first_name or name.sort == "person":
+            borrowed = bool(other) or not self._is_surname(left)
         else:
             borrowed = (
-                other
+                other is not None
                 and len(owner.parts) == len(other.parts) == 2
                 and not aliases_at(text, left.parts[0])
             )
         return [*before, Piece(left.parts, (), owner), right] if borrowed else pieces
 
-    def _also_alone(self, piece: Piece) -> bool:
-        return any(
-            (name := self._article.name_at.get(s.first)) and name.parts[-1] < s.last
-            for s in piece.evidence
-        )
+    def _is_surname(self, piece: Piece) -> bool:
+        """Whether the word also ends a longer name, as in "Thomas Lee" beside "Ann Thomas"."""
+        return self._only_with(piece, after=False) is not None
 
     def _only_with(self, piece: Piece, after: bool) -> Name | None:
         """The article's longer name in which this piece has another word after or before it."""
@@ -347,13 +351,22 @@ class NameMatcher:
                     span, "approximate", f"The article gives only the initial: {said}.", (other,)
                 )
             if piece.borrowed_from:
-                reason = f"The article has {said} and {self._article.quote(piece.borrowed_from)}, but not this name."
+                reason = (
+                    f"The article has {said} and {self._article.quote(piece.borrowed_from)}, "
+                    "but not this name."
+                )
                 return Finding(span, "unsupported", reason, (other, piece.borrowed_from), instead)
             return Finding(span, "unsupported", f"The article says {said}.", (other,), instead)
         if piece.borrowed_from:
-            reason = f"The article has this first name only in {self._article.quote(piece.borrowed_from)}."
+            reason = (
+                "The article has this first name only in "
+                f"{self._article.quote(piece.borrowed_from)}."
+            )
             return Finding(span, "unsupported", reason, (piece.borrowed_from, *beside.evidence[:1]))
         if len(piece.parts) > 1 and text[piece.parts[0]].form_of("given_names"):
             return Finding(span, "unsupported", "")  # a whole name that stood next to another
-        reason = f"The article has {self._article.quote(beside.evidence[0])}, but not this part of the name."
+        reason = (
+            f"The article has {self._article.quote(beside.evidence[0])}, "
+            "but not this part of the name."
+        )
         return Finding(span, "unsupported", reason, beside.evidence[:1])

@@ -81,7 +81,7 @@ class PartialJudge:
         if isinstance(span, Quantity) and span.hedge and not rest and span.amounts[0].unit is None:
             return True
         written = _significant(digits[-1].text)
-        whole = bool(rest) and rest[-1].text not in ".,:" or text[span.last - 1] is not digits[-1]
+        whole = (bool(rest) and rest[-1].text not in ".,:") or text[span.last - 1] is not digits[-1]
         if whole and text[span.last - 1].is_word and not growing:
             return False
         return _begins(self._digits, written + " " if whole else written)

@@ -171,6 +171,6 @@ def _are_partners(other: Span, places: set[int], source: Text) -> bool:
         word = source[joint]
         if word.among("range_words") or word.text in ",-–(":
             step = 1 if beyond > joint else -1
-            if beyond in places or beyond + step in places and not source[beyond].is_capital:
+            if beyond in places or (beyond + step in places and not source[beyond].is_capital):
                 return True
     return False

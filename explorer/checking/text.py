@@ -99,7 +99,7 @@ class Text:
         dotted = self[at].text == "." and self.glued(at) and self[at - 1].among("abbreviations")
         return at + dotted
 
-    def range(self, first: int, last: int) -> Range:
+    def characters(self, first: int, last: int) -> Range:
         return Range(self.starts[first], self.ends[last - 1])
 
     def quote(self, first: int, last: int) -> str:

@@ -3,6 +3,7 @@
 from explorer.checking.checker import Checker
 from explorer.decoding.network import Prefix
 from explorer.decoding.vocabulary import Vocabulary
+from explorer.languages.spelling import INVISIBLE
 
 
 class GroundingGuard:
@@ -12,4 +13,7 @@ class GroundingGuard:
 
     def allows(self, tokens: Prefix, complete: bool) -> bool:
         text = self._vocabulary.text(tokens[1:], trailing_space=True)
+        # A pruned name comes back with a letter hidden or blanked, which no reader wants either.
+        if self._vocabulary.is_unknown(tokens[-1]) or any(each in text for each in INVISIBLE):
+            return False
         return self._checker.judge_partial(text, complete=complete) != "rejected"

@@ -17,6 +17,7 @@ _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # in order of preferenc
 _VOCABULARIES = ("tokenizer.json", "tokenizer_config.json", "*.model", "*.spm", "vocab.*")
 _SMALL_FILES = (*_VOCABULARIES, "*.json", "merges.txt", "*.jinja")
 _ANSWER_SECONDS = 10
+_BLOCK = 2**16
 
 
 class ModelFolder(NamedTuple):
@@ -40,6 +41,15 @@ def locate(name: str, progress: Progress = silent, revision: str | None = None) 
     return ModelFolder(folder, folder.name)
 
 
+def locate_tokenizer(name: str) -> Path:
+    """A folder with a model's tokenizer, for which its weights are not fetched."""
+    return (
+        Path(name)
+        if Path(name).is_dir()
+        else _cached(name, None) or _download(name, None, silent, ())
+    )
+
+
 def weight_files(folder: Path) -> list[Path]:
     return next((files for each in _WEIGHTS if (files := sorted(folder.glob(each)))), [])
 
@@ -48,15 +58,15 @@ def has_vocabulary(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
 
 
-def fingerprint(files: list[Path]) -> str:
-    """Tell one set of local weights from another by a sample, without reading gigabytes."""
+def fingerprint(files: list[Path], whole: bool = False) -> str:
+    """Tell one set of files from another. For weights, a sample spares reading gigabytes."""
     digest = hashlib.sha256()
     for path in files:
         size = path.stat().st_size
         with path.open("rb") as file:
-            for start in range(0, size, max(size // 256, 4096)):
+            for start in range(0, size, _BLOCK if whole else max(size // 64, _BLOCK)):
                 file.seek(start)
-                digest.update(file.read(4096))
+                digest.update(file.read(_BLOCK))
     return digest.hexdigest()[:12]
 
 
@@ -74,7 +84,9 @@ def _cached(name: str, revision: str | None) -> Path | None:
     return folder if whole and has_vocabulary(folder) else None
 
 
-def _download(name: str, revision: str | None, progress: Progress) -> Path:
+def _download(
+    name: str, revision: str | None, progress: Progress, formats: tuple[str, ...] = _WEIGHTS
+) -> Path:
     from huggingface_hub import HfApi, hf_hub_download
     from tqdm import tqdm
 
@@ -92,9 +104,7 @@ def _download(name: str, revision: str | None, progress: Progress) -> Path:
         info = HfApi().model_info(name, revision=revision, timeout=_ANSWER_SECONDS)
         files = [each.rfilename for each in info.siblings or () if "/" not in each.rfilename]
         small = [file for file in files if any(fnmatch(file, each) for each in _SMALL_FILES)]
-        weights = next(
-            (w for each in _WEIGHTS if (w := [f for f in files if fnmatch(f, each)])), []
-        )
+        weights = next((w for each in formats if (w := [f for f in files if fnmatch(f, each)])), [])
         # The weights come last, so that a copy which has them is whole.
         paths = [
             hf_hub_download(name, f, revision=revision, tqdm_class=Bar) for f in small + weights
@@ -107,6 +117,6 @@ def _download(name: str, revision: str | None, progress: Progress) -> Path:
             else first_line(error)
         )
         raise ModelError(f"{name} is not a folder here and cannot be fetched: {cause}.") from error
-    if not weights:
+    if not paths or (formats and not weights):
         raise ModelError(f"{name} has no PyTorch or safetensors weights.")
     return Path(paths[0]).parent

@@ -16,7 +16,7 @@ from explorer.decoding.hub import Progress, has_vocabulary, locate
 from explorer.decoding.kernels import Backend
 from explorer.decoding.network import Network
 from explorer.decoding.packed_network import PackedNetwork
-from explorer.decoding.plain_network import PlainNetwork
+from explorer.decoding.plain_network import PlainNetwork, PromptedNetwork
 from explorer.decoding.presets import PRESETS, Preset
 from explorer.decoding.results import Identity
 from explorer.decoding.scores import Frame
@@ -28,6 +28,8 @@ from explorer.limits import NEW_TOKENS
 
 # Vocabularies beyond this size serve many languages, and say nothing about a model's own.
 _ONE_LANGUAGE_PIECES = 70_000
+_LONGEST_PROMPT = 4096
+_PROMPTED_TOKENS = 128
 
 
 def load_model(name: str, backend: Backend, progress: Progress, **overrides: Any) -> Summarizer:
@@ -40,8 +42,8 @@ def load_model(name: str, backend: Backend, progress: Progress, **overrides: Any
 
 
 @contextmanager
-def opening(name: str) -> Iterator[None]:
-    """Keep transformers' own bars and advice quiet, and name the model in whatever goes wrong."""
+def quietly() -> Iterator[None]:
+    """Without transformers' own progress bars and advice."""
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     hook = transformers.logging.set_tqdm_hook(
@@ -49,13 +51,21 @@ def opening(name: str) -> Iterator[None]:
     )
     try:
         yield
+    finally:
+        transformers.logging.set_tqdm_hook(hook)
+        transformers.logging.set_verbosity(verbosity)
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    """Name the model in whatever goes wrong."""
+    try:
+        with quietly():
+            yield
     except ModelError:
         raise
     except Exception as error:  # A damaged file raises whatever its parser happens to.
         raise ModelError(f"{name} cannot be opened: {first_line(error)}.") from error
-    finally:
-        transformers.logging.set_tqdm_hook(hook)
-        transformers.logging.set_verbosity(verbosity)
 
 
 def open_tokenizer(folder: Path, name: str) -> Any:
@@ -65,10 +75,16 @@ def open_tokenizer(folder: Path, name: str) -> Any:
         return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
 
 
-def open_model(folder: Path, name: str) -> Any:
+def open_model(folder: Path, name: str, **config: Any) -> Any:
     with opening(name):
-        model, found = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            folder, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
+        two_stacks = transformers.AutoConfig.from_pretrained(
+            folder, trust_remote_code=False
+        ).is_encoder_decoder
+        kind = (
+            transformers.AutoModelForSeq2SeqLM if two_stacks else transformers.AutoModelForCausalLM
+        )
+        model, found = kind.from_pretrained(
+            folder, dtype=torch.float32, trust_remote_code=False, output_loading_info=True, **config
         )
     if missing := sorted(found["missing_keys"]):  # transformers fills these with random numbers.
         raise ModelError(f"{name} lacks {len(missing)} of its weights, such as {missing[0]}.")
@@ -78,6 +94,9 @@ def open_model(folder: Path, name: str) -> Any:
 def infer_preset(model: Any, tokenizer: Any) -> Preset:
     """A preset for a model that we do not know, from what its own files say."""
     config, generation = model.config, model.generation_config
+    if not config.is_encoder_decoder:
+        window = min(_positions(config) * 3 // 4, _LONGEST_PROMPT)
+        return Preset(_vocabulary_language(tokenizer), window, max_tokens=_PROMPTED_TOKENS)
     task = (getattr(config, "task_specific_params", None) or {}).get("summarization", {})
     prefix = task.get("prefix", "")
     # A model given a new vocabulary still carries its base's prefix, which it never saw.
@@ -112,21 +131,25 @@ def _vocabulary_language(tokenizer: Any) -> str | None:
     return detect_language(" ".join(words)) if len(words) >= 20 else None
 
 
-def build_summarizer(
-    reopen: Callable[[], Any], tokenizer: Any, preset: Preset, identity: Identity, backend: Backend
-) -> Summarizer:
-    model = reopen()
-    config, generation = model.config, model.generation_config
-    del model
-    ends = generation.eos_token_id
-    start = generation.decoder_start_token_id
+def frame_of(generation: Any, name: str) -> Frame:
+    ends, start = generation.eos_token_id, generation.decoder_start_token_id
     frame = Frame(
         start=generation.bos_token_id if start is None else start,
         forced_first=generation.forced_bos_token_id,
         ends=frozenset(ends if isinstance(ends, list) else [ends]),
     )
     if frame.start is None or None in frame.ends:
-        raise ModelError(f"{identity.model} does not say which tokens start and end a summary.")
+        raise ModelError(f"{name} does not say which tokens start and end a summary.")
+    return frame
+
+
+def build_summarizer(
+    reopen: Callable[[], Any], tokenizer: Any, preset: Preset, identity: Identity, backend: Backend
+) -> Summarizer:
+    model = reopen()
+    config, generation = model.config, model.generation_config
+    del model
+    vocabulary, longest = Vocabulary(tokenizer), _positions(config)
     network: Network
     with torch.inference_mode():
         packed = pack(config, reopen, backend)
@@ -134,10 +157,38 @@ def build_summarizer(
         network = PackedNetwork(packed, backend, preset.window, preset.top_states or preset.window)
     else:
         backend = replace(backend, precision="bf16" if backend.precision == "bf16" else "fp32")
-        network = PlainNetwork(
-            deepcopy(reopen()).to(backend.device, backend.dtype)
-        )  # The caller may go on to change its own.
-    positions = getattr(config, "max_position_embeddings", None) or NEW_TOKENS
+        # A copy, as the caller may go on to merge another adapter into its own.
+        model = deepcopy(reopen()).to(backend.device, backend.dtype)
+        network = (PlainNetwork if config.is_encoder_decoder else PromptedNetwork)(model)
+    if config.is_encoder_decoder:
+        frame = frame_of(generation, identity.model)
+    else:
+        frame, longest = _prompted_frame(generation, tokenizer, vocabulary), longest - preset.window
+    prompted = not config.is_encoder_decoder
     return Summarizer(
-        network, Vocabulary(tokenizer), frame, preset, identity, backend.precision, positions
+        network,
+        vocabulary,
+        frame,
+        preset,
+        identity,
+        backend.precision,
+        min(longest, NEW_TOKENS),
+        prompted,
     )
+
+
+def _positions(config: Any) -> int:
+    return (
+        getattr(config.get_text_config(decoder=True), "max_position_embeddings", None)
+        or _LONGEST_PROMPT
+    )
+
+
+def _prompted_frame(generation: Any, tokenizer: Any, vocabulary: Vocabulary) -> Frame:
+    own = generation.eos_token_id
+    ends = {*(own if isinstance(own, list) else [own]), tokenizer.eos_token_id} - {None}
+    line_end = tokenizer("\n", add_special_tokens=False)["input_ids"][-1:] or [0]
+    if not vocabulary.has_chat_template:  # Such a model would go on to write another article.
+        ends |= set(line_end)
+    # The prompt stands in for a start token, so any harmless one will do.
+    return Frame(vocabulary.tokens(":")[-1], None, frozenset(ends))

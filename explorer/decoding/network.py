@@ -6,6 +6,8 @@ from typing import Protocol, TypeVar
 
 from torch import Tensor
 
+from explorer.errors import InputError
+
 Prefix = tuple[int, ...]  # a hypothesis's tokens, the start token first
 Memory = TypeVar("Memory")
 Cache = TypeVar("Cache")
@@ -23,14 +25,24 @@ class Source:
     def tokens(self) -> list[int]:
         return self.opening + self.body + self.closing
 
+    def cut_to(self, window: int) -> "Source":
+        room = window - len(self.opening) - len(self.closing)
+        if room < 1:
+            raise InputError(f"The prompt alone fills the window of {window} tokens.")
+        return Source(self.opening, self.body[:room], self.closing)
+
 
 class Network(Protocol[Memory, Cache]):
     reads_whole: bool  # whether a source may be longer than the window
     scores_drafts: bool  # whether a prefix and its continuations can be scored in one pass
+    shares_article: bool  # whether all hypotheses use one copy of the article's keys and values
     bytes_per_token: int  # keys and values kept for one token, over all layers
 
     def read(self, source: Source) -> Generator[float, None, Memory]:
         """Encode an article, yielding the share that is done."""
+
+    def estimate_seconds(self, article_tokens: int, rows: int, steps: int) -> float:
+        """Roughly, on two cores."""
 
     def new_cache(self, memory: Memory) -> Cache:
         """Room for the hypotheses of one group of decoders."""

@@ -19,6 +19,8 @@ class Preset:
     respell: bool = False
     # How many states of a long article each head attends to; the window when None.
     top_states: int | None = None
+    # For a decoder-only model: its request, with {article} and {title}; the language's when None.
+    prompt: str | None = None
 
 
 _T5 = Preset("en", 512, {"summary": "summarize: "}, no_repeat_ngram=3, length_penalty=2.0)

@@ -17,6 +17,7 @@ _RUNNERS_UP = 4
 
 @dataclass
 class Request:
+    model: str
     source: Source
     searchers: list[Searcher]
     decoders: list[str]  # as the caller gave them, without the preset's settings
@@ -40,6 +41,7 @@ class Request:
         best = searcher.leader
         written = list(best.tokens[1:])
         summary = Summary(
+            model=self.model,
             decoder=self.decoders[index],
             text=self.vocabulary.text(written),
             token_ids=written,

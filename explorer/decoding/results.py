@@ -13,6 +13,9 @@ class Identity:
     revision: str
     step: int | None = None
 
+    def __str__(self) -> str:
+        return self.model if self.step is None else f"{self.model}@{self.step}"
+
 
 @dataclass(frozen=True)
 class Alternative:
@@ -40,6 +43,7 @@ class RunnerUp:
 class Summary:
     """One decoder's result. Until it is `finished`, only the text and token ids are filled in."""
 
+    model: str  # with its step, for a run
     decoder: str
     text: str
     token_ids: list[int]

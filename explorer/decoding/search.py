@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -47,6 +47,7 @@ class _Group:
     searchers: list[Searcher]
     memory: Any
     drafter: Drafter
+    article_tokens: int  # what each row keeps of the article besides its own tokens
     cache: Any = field(default=None, init=False)
 
     @property
@@ -55,7 +56,7 @@ class _Group:
 
     def cache_tokens(self) -> int:
         """The most that it can come to keep, were no two hypotheses to share a token."""
-        return self.rows * self.searchers[0].frame.max_tokens
+        return self.rows * (self.searchers[0].frame.max_tokens + self.article_tokens)
 
 
 @torch.inference_mode()
@@ -72,7 +73,7 @@ def search(network: Network, jobs: Iterable[Job], budget: Budget) -> Generator[J
         while True:
             if not waiting and (job := next(unread, None)):
                 memory = yield from _read(network, job)
-                waiting.extend(_split(job, memory, room))
+                waiting.extend(_split(network, job, memory, room))
             if not waiting or (active and not _fits([*active, waiting[0]], room, budget.rows)):
                 break
             active.append(waiting.popleft())
@@ -96,11 +97,11 @@ def _read(network: Network, job: Job) -> Generator[Job, None, Any]:
         yield job
 
 
-def _split(job: Job, memory: Any, room: int) -> Iterator[_Group]:
-    drafter = Drafter(job.source.body)
-    group = _Group(job, [], memory, drafter)
+def _split(network: Network, job: Job, memory: Any, room: int) -> Iterator[_Group]:
+    copied = 0 if network.shares_article else len(job.source.tokens)
+    group = _Group(job, [], memory, Drafter(job.source.body), copied)
     for searcher in job.searchers:
-        larger = _Group(job, [*group.searchers, searcher], memory, drafter)
+        larger = replace(group, searchers=[*group.searchers, searcher])
         if group.searchers and not _fits([larger], room, _GROUP_ROWS):
             yield group
             larger.searchers = [searcher]

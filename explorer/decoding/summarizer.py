@@ -21,7 +21,7 @@ from explorer.decoding.search import Budget, search
 from explorer.decoding.searchers import Searcher
 from explorer.decoding.vocabulary import Vocabulary
 from explorer.errors import InputError
-from explorer.languages import language_name
+from explorer.languages import get_language, language_name
 from explorer.languages.spelling import respell
 
 _LISTED_CHARACTERS = 20
@@ -43,6 +43,7 @@ class Summarizer:
     identity: Identity
     precision: str
     longest_summary: int
+    prompted: bool  # whether it is a decoder-only model
     budget: Budget = Budget()  # noqa: RUF009 (frozen)
     notes: tuple[str, ...] = ()  # said of every summary
 
@@ -112,7 +113,11 @@ class Summarizer:
         options = self._settled(options)
         checker = checker_for(article.text, article.language)
         text = respell(article.text, self.preset.language) if self.preset.respell else article.text
-        whole = self.vocabulary.source(self.preset.prefixes[str(options.task)], text)
+        if self.prompted:
+            own = get_language(str(checker.language) if checker.can_check else "en").data["prompt"]
+            whole = self.vocabulary.prompted(self.preset.prompt or own, article.title, text)
+        else:
+            whole = self.vocabulary.source(self.preset.prefixes[str(options.task)], text)
         source, cut_at = self._fitted(whole, text, options)
         frame = replace(
             self.frame, min_tokens=options.min_tokens, max_tokens=options.max_tokens or 0
@@ -129,6 +134,7 @@ class Summarizer:
         notes = (*self.notes, *self._notes(text, checker.language, whole, cut_at, options))
         signatures = [self._signature(each.decoder, options) for each in searchers]
         return Request(
+            str(self.identity),
             source,
             searchers,
             list(map(str, decoders)),
@@ -138,6 +144,12 @@ class Summarizer:
             notes,
             cut_at,
         )
+
+    def estimate_seconds(self, request: Request) -> float:
+        """Roughly how long a request takes on two cores, were every summary to reach its limit."""
+        rows = sum(each.decoder.beams for each in request.searchers)
+        steps = request.searchers[0].frame.max_tokens
+        return self.network.estimate_seconds(len(request.source.tokens), rows, steps)
 
     def _settled(self, options: Options) -> Options:
         task = options.task or self.tasks[0]
@@ -154,13 +166,10 @@ class Summarizer:
 
     def _fitted(self, source: Source, text: str, options: Options) -> tuple[Source, int | None]:
         """The tokens that the model reads, and the character at which they stop short."""
-        room = self.preset.window - len(source.opening) - len(source.closing)
-        if room < 1:
-            raise InputError(f"The prompt alone fills the window of {self.preset.window} tokens.")
-        if options.long == "whole" or len(source.body) <= room:
+        cut = source.cut_to(self.preset.window)
+        if options.long == "whole" or cut == source:
             return source, None
-        cut = replace(source, body=source.body[:room])
-        return cut, self.vocabulary.characters_within(text, room)
+        return cut, self.vocabulary.characters_within(text, len(cut.body))
 
     def _notes(
         self, text: str, language: str | None, source: Source, cut_at: int | None, options: Options
@@ -197,6 +206,7 @@ class Summarizer:
             "max_tokens": options.max_tokens,
             "long": options.long,
             "top_states": self.preset.top_states,
+            "prompt": self.preset.prompt and f"{zlib.crc32(self.preset.prompt.encode()):08x}",
             "precision": self.precision,
             "seed": options.seed,
             "version": __version__,

@@ -34,12 +34,41 @@ class Vocabulary:
         start += len(commonprefix([tokens[start:end], self._plain(prefix.rstrip())]))
         return Source(tokens[:start], tokens[start:end], tokens[end:])
 
+    def prompted(self, prompt: str, title: str | None, article: str) -> Source:
+        """A decoder-only model's request, inside its chat template where it has one."""
+        if not title:
+            prompt = re.sub(r"(?m)^.*\{title\}.*\n(?=[\s\S]*\{article\})", "", prompt)
+        before, _, after = prompt.partition("{article}")
+        parts = [each.replace("{title}", self._as_text(title or "")) for each in (before, after)]
+        if self.has_chat_template:
+            message = {
+                "role": "user",
+                "content": "\0".join(part.replace("\0", " ") for part in parts),
+            }
+            chat = self._tokenizer.apply_chat_template(
+                [message], tokenize=False, add_generation_prompt=True
+            )
+            parts = chat.split("\0")
+        opening = self._tokenizer(
+            parts[0].rstrip(" "), add_special_tokens=not self.has_chat_template
+        )
+        space = " " if parts[0].endswith(" ") else ""
+        return Source(
+            opening["input_ids"], self._plain(space + self._as_text(article)), self._plain(parts[1])
+        )
+
+    @property
+    def has_chat_template(self) -> bool:
+        return bool(getattr(self._tokenizer, "chat_template", None))
+
+    def tokens(self, text: str) -> list[int]:
+        """A text's own tokens, without those that open and close it."""
+        return self._plain(self._as_text(text))
+
     def characters_within(self, article: str, tokens: int) -> int:
         """Where the last whole word ends that fits in so many of the article's tokens."""
         ends = [0, *(word.end() for word in re.finditer(r"\S+", article))][: tokens + 1]
-        fitting = bisect_right(
-            ends, tokens, key=lambda end: len(self._plain(self._as_text(article[:end])))
-        )
+        fitting = bisect_right(ends, tokens, key=lambda end: len(self.tokens(article[:end])))
         return ends[fitting - 1]
 
     def unreadable(self, article: str, source: Source) -> list[str]:
@@ -63,6 +92,9 @@ class Vocabulary:
         for count in range(1, len(tokens) + 1):
             ends.append(max(ends[-1], len(commonprefix([self.text(tokens[:count]), whole]))))
         return ends[1:]
+
+    def is_unknown(self, token: int) -> bool:
+        return token == self._unknown
 
     def piece(self, token: int) -> str:
         """One token as people can read it."""

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from explorer import limits
@@ -12,19 +11,18 @@ from explorer.errors import InputError
 from explorer.evaluation.measures import measure
 from explorer.evaluation.run_metrics import run_metrics
 from explorer.files.tables import Row
+from explorer.files.writing import require_new_folder, write_folder
 from explorer.languages.detection import detect_language, read_language
 from explorer.runs.run import Checkpoint, Description, Output, Probe
-from explorer.runs.writing import write_checkpoint, write_description, write_folder
+from explorer.runs.writing import write_checkpoint, write_description
 
 COLUMNS = ("step", "article", "summary")
-_NAME_WORDS = 6
 # 25000, 25000.0, or with its thousands parted as a spreadsheet shows them.
 _STEP = re.compile(r"(\d+)(?:[.,]0{1,2})?|(\d{1,3}(?:[\s,.']\d{3})+)")
 
 
 def import_run(rows: Iterable[Row], folder: Path, language: str | None = None) -> Description:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} already exists; choose a new folder.")
+    require_new_folder(folder)
     probes: dict[str, Probe] = {}
     steps: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for row in rows:
@@ -38,8 +36,7 @@ def import_run(rows: Iterable[Row], folder: Path, language: str | None = None) -
             limits.require_text(summary or "-", "summary", limits.SUMMARY_CHARACTERS)
             if article in steps[step]:
                 raise InputError(f"Step {step} has this article twice.")
-            name = " ".join(article.split()[:_NAME_WORDS]) + "…"
-            probe = probes.setdefault(article, Probe(name, article, row.text("title")))
+            probe = probes.setdefault(article, Probe.of(article, row.text("title")))
             if reference := row.text("reference"):
                 probe.references.setdefault("summary", reference)
             language = language or row.text("language")
@@ -63,15 +60,11 @@ def import_run(rows: Iterable[Row], folder: Path, language: str | None = None) -
                     measure(probe.article, written, reference, checker.check(written))
                 )
 
-    def checkpoint(step: int, _: Path) -> Checkpoint:
-        return Checkpoint(step, run_metrics(counts[step]), tuple(outputs[step]))
-
-    def fill(new: Path) -> None:
+    with write_folder(folder) as new:
         write_description(new, description)
         for step in steps:
-            write_checkpoint(new, step, partial(checkpoint, step))
-
-    write_folder(folder.resolve(), fill)
+            with write_checkpoint(new, step) as (_, finish):
+                finish(Checkpoint(step, run_metrics(counts[step]), tuple(outputs[step])))
     return description
 
 

@@ -15,7 +15,7 @@ _DRAWS_AT_ONCE = 2_000_000
 
 class Measure(NamedTuple):
     label: str
-    count: str
+    counted: str
     per: str | None = None  # the count that it is a share of; a summary when None
 
 
@@ -63,7 +63,7 @@ class Difference(NamedTuple):
 
 def estimate(rows: Sequence[Counts], name: str) -> Estimate | None:
     """None where no summary has the measure."""
-    table = _table([row for row in rows if MEASURES[name].count in row], name)
+    table = _table([row for row in rows if MEASURES[name].counted in row], name)
     if not table[:, 1].any():
         return None
     own = table[table[:, 1] > 0]
@@ -79,7 +79,7 @@ def estimates(rows: Sequence[Counts]) -> dict[str, Estimate]:
 
 def compare(first: Sequence[Counts], second: Sequence[Counts], name: str) -> Difference | None:
     """A paired bootstrap of second less first, whose rows are the same articles in order."""
-    count = MEASURES[name].count
+    count = MEASURES[name].counted
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if count in a and count in b]
     one, other = _table([a for a, _ in pairs], name), _table([b for _, b in pairs], name)
     if not (one[:, 1].any() and other[:, 1].any()):

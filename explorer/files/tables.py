@@ -37,6 +37,10 @@ class Row:
     def text(self, column: str) -> str | None:
         """A cell as text, or None where it is missing or blank."""
         value = self.get(column)
+        if isinstance(value, list) and all(isinstance(each, str) for each in value):
+            value = (
+                ", ".join(value) if column in ("keywords", "topics", "author") else "\n".join(value)
+            )
         if isinstance(value, dict | list):
             raise InputError(f"The {column} is a {type(value).__name__}, not text.")
         return None if value is None or not str(value).strip() else str(value)
@@ -82,18 +86,28 @@ def read_table(
     renamed: Mapping[str, str | None] | None = None,
     encoding: str | None = None,
     on_note: Callable[[str], None] = lambda note: None,
+    data: bytes | None = None,
+    most_bytes: int | None = None,
 ) -> Iterator[Row]:
-    """Each row in order. A row that cannot be read comes with its `fault`; a file raises."""
+    """Each row in order. A row that cannot be read comes with its `fault`; a file raises.
+
+    `data` is the file's content where it is not on disk, and the path then only names it.
+    `most_bytes` limits its size once unpacked.
+    """
     path = Path(path)
     columns = Columns(required, {ours: own for ours, own in (renamed or {}).items() if own})
     zipped = path.suffix.lower() == ".gz"
     suffix = Path(path.stem if zipped else path.name).suffix.lower()
     try:
-        with gzip.open(path, "rb") if zipped else path.open("rb") as file:
+        with path.open("rb") if data is None else io.BytesIO(data) as stored:
+            file: Any = gzip.GzipFile(fileobj=stored) if zipped else stored
             if suffix not in SUFFIXES:
                 raise InputError(f"{path.name} is not a table: use JSONL, CSV, TSV or Parquet.")
+            if most_bytes:
+                _require_within(len(file.read(most_bytes + 1)), most_bytes, path.name)
+                file.seek(0)
             if suffix == ".parquet":
-                yield from _parquet(file, path.name, columns)
+                yield from _parquet(file, path.name, columns, most_bytes)
                 return
             found = encoding_of(file.read(_SAMPLE_BYTES), path.name, encoding)
             if found.guessed:
@@ -110,6 +124,11 @@ def read_table(
         raise InputError(f"{path} cannot be read: {cause}.") from error
 
 
+def _require_within(size: int, most_bytes: int | None, name: str) -> None:
+    if most_bytes and size > most_bytes:
+        raise InputError(f"{name} unpacks to over the limit of {most_bytes // 10**6} MB.")
+
+
 def _plain(header: str) -> str:
     return header.strip().casefold()
 
@@ -120,12 +139,14 @@ def _lacking(name: str, columns: Columns, headers: Any) -> InputError:
     return InputError(f"{name} has no column called {wanted}; its columns are: {own}.")
 
 
-def _parquet(file: Any, name: str, columns: Columns) -> Iterator[Row]:
+def _parquet(file: Any, name: str, columns: Columns, most_bytes: int | None) -> Iterator[Row]:
     import pyarrow
     from pyarrow import parquet
 
     try:
         table = parquet.ParquetFile(file)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        _require_within(sum(each.total_byte_size for each in groups), most_bytes, name)
         if columns.missing(table.schema_arrow.names):
             raise _lacking(name, columns, table.schema_arrow.names)
         rows = (cells for batch in table.iter_batches(256) for cells in batch.to_pylist())
@@ -171,7 +192,10 @@ def _delimited(lines: IO[str], name: str, columns: Columns) -> Iterator[Row]:
         if any(map(str.strip, cells)) and list(map(str.strip, cells)) != headers:
             fault = None
             if len(cells) > len(headers):
-                fault = f"The row has {len(cells)} cells for {len(headers)} columns; is a quotation mark missing?"
+                fault = (
+                    f"The row has {len(cells)} cells for {len(headers)} columns; "
+                    "is a quotation mark missing?"
+                )
             named = {header: cell for header, cell in zip(headers, cells, strict=False) if header}
             named |= {
                 f"column {i + 1}": c

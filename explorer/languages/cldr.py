@@ -91,7 +91,7 @@ def unit_names(language: Language) -> Iterator[tuple[str, Unit, bool]]:
     for name, unit in UNITS.items():
         for length in () if name in _OURS else ("long", "short"):
             for count in _COUNTS:
-                written = format_unit(count, name, length, locale=language.code)  # type: ignore[arg-type]
+                written = format_unit(count, name, length, locale=language.code)
                 form = re.sub(rf"^[\d.,]+\s*(({links})\s)?", "", written).rstrip(".")
                 if (name, length) != ("century", "short"):  # "23C" is a temperature.
                     yield form, unit, length == "long"

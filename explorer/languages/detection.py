@@ -44,3 +44,11 @@ def read_language(code: str) -> str:
     if plain not in CODES and language_name(plain) == language_name(None):
         raise InputError(f"{code!r} is not a language code; we check {', '.join(CODES)}.")
     return plain
+
+
+def language_or_none(cell: object) -> str | None:
+    """A table's own language column, which may hold anything."""
+    try:
+        return read_language(cell) if isinstance(cell, str) else None
+    except InputError:
+        return None

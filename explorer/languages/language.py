@@ -68,7 +68,7 @@ class Language:
         ]
 
     def alias_groups(self) -> list[list[str]]:
-        """The lines of aliases.txt: the names of one thing, after its country code if it has one."""
+        """The lines of aliases.txt: the names of one thing, after any country code."""
         lines = (self.folder / "aliases.txt").read_text(encoding="utf-8").splitlines()
         groups = (line for line in lines if line.strip() and not line.startswith("#"))
         return [[name.strip() for name in line.split("|")] for line in groups]

@@ -4,7 +4,7 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,14 @@ def find_run(name: str | Path) -> Path | None:
     return path if is_run(path) else next(bundled, None)
 
 
+def split_step(name: str) -> tuple[str, int | None]:
+    """RUN@STEP as its two parts."""
+    run, _, step = name.rpartition("@")
+    if run and step.isascii() and step.isdigit() and not Path(name).exists():
+        return run, int(step)
+    return name, None
+
+
 def open_run(name: str | Path) -> Run:
     folder = find_run(name)
     if folder is None:
@@ -79,7 +87,7 @@ def read_description(folder: Path) -> Description:
         if not newer:
             probes = tuple(Probe(**each) for each in stored.get("probes", ()))
             known = {each.name for each in fields(Description)} & set(stored)
-            return Description(**{name: stored[name] for name in known} | {"probes": probes})
+            return replace(Description(**{name: stored[name] for name in known}), probes=probes)
     except _DAMAGE as error:
         raise InputError(f"{folder / RUN_FILE} is damaged: {first_line(error)}.") from error
     raise InputError(

@@ -25,6 +25,11 @@ class Probe:
     title: str | None = None
     references: dict[str, str] = field(default_factory=dict)  # by task
 
+    @classmethod
+    def of(cls, article: str, title: str | None = None) -> "Probe":
+        """Named by its title, or by its first words."""
+        return cls(title or " ".join(article.split()[:6]) + "…", article, title)
+
 
 @dataclass(frozen=True)
 class Output:

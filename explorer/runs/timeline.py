@@ -1,6 +1,6 @@
 """One article's summary at each step of a run: recorded, or decoded now."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from explorer.runs.run import Run
 
 if TYPE_CHECKING:
     from explorer.decoding.options import Options
+    from explorer.decoding.summarizer import Summarizer
     from explorer.runs.weights import RunWeights
 
 
@@ -72,13 +73,18 @@ def decoded(
     decoder: str,
     options: "Options",
     language: str | None = None,
+    admit: Callable[["Summarizer"], None] = lambda summarizer: None,
 ) -> Generator[Entry, None, None]:
-    """Each checkpoint's summary as it grows; its last entry has a report, or says why it failed."""
+    """Each checkpoint's summary as it grows; its last entry has a report, or says why it failed.
+
+    `admit` sees each checkpoint's summariser first, and may refuse the work by raising.
+    """
     run.to_run(None)
     weights.prepare()
     for checkpoint in run.runnable:
         try:
             summarizer = weights.summarizer(checkpoint)
+            admit(summarizer)
             stream = summarizer.stream(article, [decoder], language=language, **vars(options))
             with closing(stream):
                 for [each] in stream:
@@ -95,7 +101,3 @@ def decoded(
         except ModelError as error:
             note = f"Checkpoint {checkpoint.step} was skipped: {error}"
             yield Entry(checkpoint.step, "", None, notes=(note,), failed=True)
-
-
-def settled(entries: Iterator[Entry]) -> Iterator[Entry]:
-    return (entry for entry in entries if entry.report or entry.failed)

@@ -1,12 +1,11 @@
 """Write a run so that it can be opened at any moment."""
 
-import os
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from explorer.files.writing import to_json, write_whole
+from explorer.files.writing import to_json, write_folder, write_whole
 from explorer.runs.run import (
     CHECKPOINT_FILE,
     FORMAT_VERSION,
@@ -18,7 +17,6 @@ from explorer.runs.run import (
 
 
 def write_description(folder: Path, description: Description) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     stored = {"format_version": FORMAT_VERSION, **asdict(description)}
     write_whole(folder / RUN_FILE, to_json(stored, indent=1) + "\n")
 
@@ -27,30 +25,13 @@ def step_folder(folder: Path, step: int) -> Path:
     return folder / STEPS_FOLDER / f"{step:07d}"
 
 
-def write_checkpoint(folder: Path, step: int, make: Callable[[Path], Checkpoint]) -> None:
-    """`make` is given the checkpoint's folder, for any weights, before anyone can see it."""
+@contextmanager
+def write_checkpoint(run: Path, step: int) -> Iterator[tuple[Path, Callable[[Checkpoint], None]]]:
+    """A folder for the weights that nobody sees yet, and a function that completes it."""
+    with write_folder(step_folder(run, step)) as folder:
 
-    def fill(partial: Path) -> None:
-        stored = {name: value for name, value in asdict(make(partial)).items() if name != "folder"}
-        write_whole(partial / CHECKPOINT_FILE, to_json(stored, indent=1) + "\n")
+        def finish(checkpoint: Checkpoint) -> None:
+            stored = {name: value for name, value in asdict(checkpoint).items() if name != "folder"}
+            write_whole(folder / CHECKPOINT_FILE, to_json(stored, indent=1) + "\n")
 
-    write_folder(step_folder(folder, step), fill)
-
-
-def write_folder(final: Path, fill: Callable[[Path], None]) -> None:
-    """Fill a hidden folder, then give it its name in one step."""
-    partial = final.with_name(f".{final.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
-    try:
-        fill(partial)
-        publish(partial, final)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-
-
-def publish(partial: Path, final: Path) -> None:
-    for path in filter(Path.is_file, partial.rglob("*")):
-        with path.open("rb+") as file:
-            os.fsync(file.fileno())
-    partial.replace(final)
+        yield folder, finish

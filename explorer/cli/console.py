@@ -1,0 +1,127 @@
+"""What both command lines share: running a command, its errors, its options and its progress."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from explorer import __version__
+from explorer.errors import ExplorerError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message}\n")
+
+
+def new_parser(program: str, description: str | None) -> tuple[Parser, Any]:
+    parser = Parser(prog=program, description=description)
+    parser.add_argument("--version", action="version", version=__version__)
+    return parser, parser.add_subparsers(required=True, metavar="COMMAND")
+
+
+def add_command(commands: Any, name: str, run: Any) -> argparse.ArgumentParser:
+    """A command whose help is its function's docstring."""
+    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
+    arguments = parser.parse_args(argv)
+    if hasattr(sys.stdout, "reconfigure"):  # A pipe on Windows would otherwise lose ą and ș.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except ExplorerError as error:
+        note(f"Error: {error}")
+        return BAD_INPUT
+    except OSError as error:
+        note(f"Error: {error.filename or 'A file'}: {error.strerror or error}.")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def harmless(text: str) -> str:
+    """Users' text with nothing that a terminal would obey, and of the same length."""
+    return _CONTROL.sub(" ", text)
+
+
+def note(message: str | None) -> None:
+    if message:
+        print(harmless(message), file=sys.stderr)
+
+
+def add_table_options(parser: argparse.ArgumentParser, *columns: str) -> None:
+    for column in columns:
+        parser.add_argument(f"--{column}-column", metavar="NAME", help=f"where the {column} is")
+    parser.add_argument("--encoding", help="of the input files; guessed if left out")
+
+
+def renamed_columns(arguments: argparse.Namespace) -> dict[str, str | None]:
+    return {
+        k.removesuffix("_column"): v for k, v in vars(arguments).items() if k.endswith("_column")
+    }
+
+
+@contextmanager
+def counting(unit: str, total: int | None = None, done: int = 0) -> Iterator[Any]:
+    """A progress bar on standard error, which a log file gets only now and then."""
+    from tqdm import tqdm
+
+    interval = 0.2 if sys.stderr.isatty() else 30
+    with tqdm(total=total, initial=done, unit=f" {unit}", mininterval=interval, delay=1) as bar:
+        yield bar
+
+
+class StatusLine:
+    """Progress by stage: rewritten in place in a terminal, and a line a stage elsewhere."""
+
+    def __init__(self) -> None:
+        self._last = ""
+
+    def __call__(self, message: str, share: float | None) -> None:
+        if sys.stderr.isatty():
+            percent = "" if share is None else f" {share:.0%}"
+            print(f"\r\x1b[K{harmless(message)}{percent}", end="", file=sys.stderr, flush=True)
+        elif message != self._last:
+            note(f"{message}…")
+        self._last = message
+
+    def __enter__(self) -> "StatusLine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def print_table(
+    headers: Sequence[str], rows: Sequence[Sequence[object]], title: str | None = None
+) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=title, box=box.SIMPLE_HEAD, title_justify="left")
+    for header in headers:
+        table.add_column(Text(harmless(header)), overflow="fold")
+    for row in rows:
+        table.add_row(
+            *(Text(harmless(f"{cell:,}" if isinstance(cell, int) else str(cell))) for cell in row)
+        )
+    Console(width=None if sys.stdout.isatty() else 200).print(table)

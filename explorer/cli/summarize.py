@@ -1,0 +1,136 @@
+"""The summarize command, and the decoding options that other commands share."""
+
+import argparse
+from dataclasses import asdict
+from typing import Any
+
+from explorer import limits
+from explorer.cli.console import StatusLine, add_command, add_table_options, note
+from explorer.cli.display import print_summary
+from explorer.decoding.decoders import DEFAULT_COMPARISON
+from explorer.decoding.options import LONG_MODES, PRECISIONS, TASKS, Options, parse_decoders
+from explorer.files.articles import read_article, read_text
+from explorer.files.writing import to_json
+
+CUT_OFF = "Cut off by the length limit."
+
+
+def add_parser(commands: Any) -> None:
+    parser = add_command(commands, "summarize", summarize)
+    parser.add_argument("article", help="a text file, a saved page, or - for standard input")
+    parser.add_argument(
+        "--model", help="a hub id, a folder, RUN or RUN@STEP; by default the language's"
+    )
+    parser.add_argument(
+        "--decoder", action="append", help="such as greedy or beam:beams=10; seven by default"
+    )
+    parser.add_argument("--task", choices=TASKS)
+    parser.add_argument(
+        "--long", choices=LONG_MODES, default="whole", help="for an article longer than the window"
+    )
+    parser.add_argument("--title", help="the headline, for a decoder-only model's prompt")
+    parser.add_argument("--reference", metavar="FILE", help="adds ROUGE")
+    parser.add_argument("--json", action="store_true")
+    add_decoding_options(parser)
+    add_model_options(parser)
+    add_table_options(parser)
+
+
+def add_decoding_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", help="the article's; detected if left out")
+    parser.add_argument("--min-tokens", type=int, default=0)
+    parser.add_argument("--max-tokens", type=int)
+    parser.add_argument("--seed", type=int, default=0)
+    add_hardware_options(parser)
+
+
+def add_hardware_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--precision", choices=PRECISIONS, default="fp32")
+    parser.add_argument("--device", help="cpu or cuda; cuda where there is one")
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--prefix", help="what the model expects before the article")
+    parser.add_argument(
+        "--prompt", metavar="FILE", help="a decoder-only model's, with {article} and {title}"
+    )
+    parser.add_argument(
+        "--top-states", type=int, metavar="K", help="of a long article, for each head"
+    )
+
+
+def options_of(arguments: argparse.Namespace, **others: Any) -> Options:
+    return Options(arguments.min_tokens, arguments.max_tokens, arguments.seed, **others)
+
+
+def load_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The arguments for `explorer.load`."""
+    settings = {
+        name: getattr(arguments, name) for name in ("precision", "device", "prefix", "top_states")
+    }
+    return settings | {
+        "prompt": read_text(arguments.prompt).text.strip() if arguments.prompt else None
+    }
+
+
+def summarize(arguments: argparse.Namespace) -> None:
+    """Summarise an article with several decoders, and check each summary."""
+    texts = arguments.decoder or DEFAULT_COMPARISON
+    decoders = parse_decoders(texts)
+    options = options_of(arguments, task=arguments.task, long=arguments.long)
+    article = read_article(arguments.article, arguments.encoding)
+    reference = (
+        read_text(arguments.reference, arguments.encoding).text if arguments.reference else None
+    )
+    note(article.note)
+    limits.require_text(article.text, "article", limits.ARTICLE_CHARACTERS)
+
+    import explorer
+    from explorer.checking.checker import checker_for
+    from explorer.models import default_models, load_first
+
+    language = checker_for(article.text, arguments.language).language
+    names = [arguments.model] if arguments.model else default_models(language)
+    with StatusLine() as status:
+        settings = load_settings(arguments)
+        summarizer = load_first(
+            names, language, lambda name: explorer.load(name, progress=status, **settings)
+        )
+        stream = summarizer.stream(
+            article.text, texts, title=arguments.title, language=arguments.language, **vars(options)
+        )
+        for summaries in stream:
+            read, written = summaries[0].article_read, sum(each.finished for each in summaries)
+            status(
+                *(
+                    ("Reading the article", read)
+                    if read < 1
+                    else ("Writing", written / len(summaries))
+                )
+            )
+    scores = [
+        explorer.rouge(reference, each.text, language) if reference else None for each in summaries
+    ]
+    if arguments.json:
+        rouges = (
+            {"rouge": each | {"signature": each.signature}} if each else {} for each in scores
+        )
+        results = (asdict(each) | rouge for each, rouge in zip(summaries, rouges, strict=True))
+        print(to_json(list(results), indent=2))
+        return
+    shared = [line for line in summaries[0].notes if all(line in each.notes for each in summaries)]
+    for line in shared:
+        print(f"Note: {line}\n")
+    first_with: dict[str, str] = {}
+    for decoder, each, own in zip(decoders, summaries, scores, strict=True):
+        notes = [line for line in each.notes if line not in shared] + [CUT_OFF] * each.cut_off
+        if each.text in first_with:
+            notes.append(f"Identical to {first_with[each.text]}.")
+        first_with.setdefault(each.text, decoder.label)
+        if own:
+            notes.append(
+                ", ".join(f"ROUGE-{name[-1]} {value:.3f}" for name, value in own.items())
+                + f" ({own.signature})"
+            )
+        assert each.report is not None
+        print_summary(decoder.label, each.text, each.report, notes, each.signature)
