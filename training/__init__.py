@@ -1,0 +1,1 @@
+"""Pages -> corpus -> tokenizer -> model -> run. See docs/training.md."""

@@ -1,0 +1,68 @@
+"""One news page as a row: its lead becomes the summary, and leaves the body."""
+
+import html
+import re
+
+import trafilatura
+from rapidfuzz import fuzz
+
+from explorer.languages.spelling import fold, tidy
+
+_OPENING_PARAGRAPHS = 5
+_SHORTEST_TEXT = 100
+_SHORTEST_LEAD = 30
+_SAME_WORDING = 90
+# Sites cut a description to fit a search result.
+_CUT_SHORT = re.compile(r"\s*(?:\.\.\.|…|\[…\]|\[\.\.\.\])$")
+
+
+def page_row(page: bytes, url: str | None) -> dict[str, str | None] | None:
+    """None where the page holds no article."""
+    document = trafilatura.bare_extraction(
+        page, url=url, with_metadata=True, include_comments=False, include_tables=False
+    )
+    if document is None or isinstance(document, dict) or not document.text:
+        return None
+    title = tidy(html.unescape(document.title or ""))
+    paragraphs = [tidy(line) for line in document.text.splitlines() if line.strip()]
+    if (
+        paragraphs
+        and title
+        and fuzz.partial_ratio(paragraphs[0], title) > _SAME_WORDING
+        and len(paragraphs[0]) <= len(title) + 10
+    ):
+        title = paragraphs.pop(0)  # The heading lacks the site's name, which the title often has.
+    summary = _take_lead(paragraphs, tidy(html.unescape(document.description or "")), title)
+    text = "\n".join(filter(None, paragraphs))
+    if len(text) < _SHORTEST_TEXT:
+        return None
+    tags = (tidy(tag) for each in document.tags or () for tag in each.split(","))
+    keywords = ", ".join(dict.fromkeys(filter(None, tags)))
+    found = {
+        "text": text,
+        "summary": summary,
+        "title": title,
+        "keywords": keywords,
+        "url": url or document.url,
+        "date": document.date,
+    }
+    return {name: value or None for name, value in found.items()}
+
+
+def _take_lead(paragraphs: list[str], description: str, title: str) -> str | None:
+    """The page's description, completed from the body where it was cut, and removed from there."""
+    lead = _CUT_SHORT.sub("", description)
+    if len(lead) < _SHORTEST_LEAD or fold(lead) == fold(title):
+        return None
+    for place in range(min(_OPENING_PARAGRAPHS, len(paragraphs))):
+        following = "\n".join(paragraphs[place : place + _OPENING_PARAGRAPHS])
+        if fuzz.ratio(fold(following[: len(lead)]), fold(lead)) < _SAME_WORDING:
+            continue
+        # The lead ends with the sentence or the paragraph in which the description does.
+        end = re.compile(r"[.!?…][\"”“]?(?= [^a-ząčęėįšųūžăâîșț]|\n|$)|\n|$").search(
+            following, len(lead) - 3
+        )
+        cut = end.end() if end else len(following)
+        paragraphs[place : place + _OPENING_PARAGRAPHS] = following[cut:].strip().split("\n")
+        return tidy(following[:cut])
+    return description
