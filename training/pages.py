@@ -12,6 +12,7 @@ _OPENING_PARAGRAPHS = 5
 _SHORTEST_TEXT = 100
 _SHORTEST_LEAD = 30
 _SAME_WORDING = 90
+_ENDS_SENTENCE = re.compile(r"[.!?…][\"”“)]?$")
 # Sites cut a description to fit a search result.
 _CUT_SHORT = re.compile(r"\s*(?:\.\.\.|…|\[…\]|\[\.\.\.\])$")
 
@@ -25,13 +26,14 @@ def page_row(page: bytes, url: str | None) -> dict[str, str | None] | None:
         return None
     title = tidy(html.unescape(document.title or ""))
     paragraphs = [tidy(line) for line in document.text.splitlines() if line.strip()]
-    if (
-        paragraphs
-        and title
-        and fuzz.partial_ratio(paragraphs[0], title) > _SAME_WORDING
-        and len(paragraphs[0]) <= len(title) + 10
-    ):
-        title = paragraphs.pop(0)  # The heading lacks the site's name, which the title often has.
+    paragraphs = [each.removeprefix("- ") for each in paragraphs]
+    # The heading, a byline or the site's sections may stand before the first sentence.
+    sentences = (
+        i
+        for i, each in enumerate(paragraphs)
+        if _ENDS_SENTENCE.search(each) and not _is_heading(each, title)
+    )
+    paragraphs = paragraphs[next(sentences, 0) :]
     summary = _take_lead(paragraphs, tidy(html.unescape(document.description or "")), title)
     text = "\n".join(filter(None, paragraphs))
     if len(text) < _SHORTEST_TEXT:
@@ -47,6 +49,12 @@ def page_row(page: bytes, url: str | None) -> dict[str, str | None] | None:
         "date": document.date,
     }
     return {name: value or None for name, value in found.items()}
+
+
+def _is_heading(line: str, title: str) -> bool:
+    return (
+        len(line) < len(title) + _SHORTEST_LEAD and fuzz.partial_ratio(line, title) > _SAME_WORDING
+    )
 
 
 def _take_lead(paragraphs: list[str], description: str, title: str) -> str | None:
@@ -65,4 +73,7 @@ def _take_lead(paragraphs: list[str], description: str, title: str) -> str | Non
         cut = end.end() if end else len(following)
         paragraphs[place : place + _OPENING_PARAGRAPHS] = following[cut:].strip().split("\n")
         return tidy(following[:cut])
-    return description
+    if lead == description:
+        return description
+    whole = re.match(r".*[.!?](?= )", lead)  # The rest of it is nowhere on the page.
+    return whole[0] if whole else None

@@ -24,6 +24,7 @@ from explorer.languages.detection import detect_language, read_language
 # Raised whenever verdicts change, so that stored rates can say which checker made them.
 CHECKER_VERSION = 1
 _MOST_EVIDENCE = 5
+_KNOWN_SHARE = 0.6
 _REMEMBERED_ARTICLES = 8
 
 
@@ -59,14 +60,13 @@ class Checker:
                 f"The article is in {language_name(self.language)}; we check {supported_names}."
             )
             return Report("not-checked", self.language, reason=reason)
-        own = detect_language(summary, expected=self.language)
+        own = detect_language(summary, self.language) if self._is_strange(text) else self.language
         if own != self.language:
             reason = (
                 f"The summary is in {language_name(own)}, "
                 f"but the article is in {language_name(self.language)}."
             )
             return Report("not-checked", self.language, reason=reason)
-        text = self._text(summary)
         findings = self.findings(text)
         used = {
             at
@@ -78,6 +78,16 @@ class Checker:
         mentions = tuple(self._mention(finding, text, used) for finding in findings)
         stretches = tuple(self._article.wording.stretches(text))
         return Report("checked", self.language, mentions, stretches)
+
+    def _is_strange(self, text: Text) -> bool:
+        """Whether many words are new to both the article and the dictionary."""
+        words = [word for word in text.words if word.is_word and len(word.text) > 2]
+        # Names belong to no language, and only lower case shows that a word is none.
+        words = [word for word in words if not word.is_capital] or [
+            w for w in words if w.is_acronym
+        ]
+        known = sum(word.is_ordinary or bool(self._article.forms(word)) for word in words)
+        return known < _KNOWN_SHARE * len(words)
 
     def judge_partial(self, summary: str, complete: bool = False) -> Outlook:
         """Whether a summary that is still being written is accepted, rejected or open."""
@@ -102,15 +112,14 @@ class Checker:
         peers = defaultdict(list)
         for finding, group in zip(findings, groups, strict=True):
             peers[group].append(finding)
-        return [
-            (
-                finding.verdict not in FLAGGED
-                and group
-                and misplaced(finding, group, text, peers, self._article, self._context)
-            )
-            or finding
+        moved = [
+            group and misplaced(finding, group, text, peers, self._article, self._context)
             for finding, group in zip(findings, groups, strict=True)
         ]
+        # A figure given to the wrong person is one error, and it shows best on the figure.
+        if any(each and each.span.kind == "number" for each in moved):
+            moved = [each if each and each.span.kind != "name" else None for each in moved]
+        return [new or old for new, old in zip(moved, findings, strict=True)]
 
     def _match(self, span: Span, text: Text) -> list[Finding]:
         if isinstance(span, Name):

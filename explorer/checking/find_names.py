@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from explorer.checking.name_words import UsageOf, aliases_at, mark_names
+from explorer.checking.name_words import UsageOf, aliases_at, is_place, mark_names
 from explorer.checking.spans import Name
 from explorer.checking.text import QUOTES, Text
 
@@ -147,7 +147,13 @@ def _extended(text: Text, first: int, at: int, marked: list[bool], free: list[bo
     if _is_initial(text, at, marked):
         return at + 2
     if marked[at]:
-        return None if _is_title(text, at, marked) else at + 1
+        # A place straight after a person's whole name is where they were.
+        is_whole = at - first > 1 + text.is_initial(first) and not text[at - 1].form_of(
+            "given_names"
+        )
+        is_person = text.is_initial(first) or text[first].form_of("given_names")
+        moves_on = is_whole and is_person and text[at - 1].is_content and is_place(text, at)
+        return None if moves_on or _is_title(text, at, marked) else at + 1
     if _is_particle(text, at, marked):
         return at + 1 + text[at + 1].among("name_links")
     if text[at].text == "&" and text.continues(at + 1) and text[at + 1].is_capital:

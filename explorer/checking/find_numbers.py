@@ -210,7 +210,13 @@ def _is_weak(text: Text, at: int, number: Number, quantity: Quantity) -> bool:
     word, unit = text[at], quantity.amounts[0].unit
     if number.last == at:  # a bare unit
         return unit is not UNITS["half-year"] and quantity.hedge not in ("over", "nearly")
-    if number.last > at + 1 or not word.among("weak_numerals"):
+    if number.sort == "ordinal" and text[at - 1].folded == "a" and text[at - 1].among("links"):
+        return not quantity.nouns  # "a second goal", but not "a second of it"
+    if (
+        number.last > at + 1
+        or quantity.amounts[0].value.denominator == 2
+        or not word.among("weak_numerals")
+    ):
         return False
     if number.sort == "ordinal":
         return not text[at - 1].among("ordinal_articles")

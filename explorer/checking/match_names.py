@@ -285,9 +285,10 @@ class NameMatcher:
         if owner is None or owner is other or text.hyphen(right.parts[0] - 1):
             return pieces
         # The first word of a person's name belongs to that person, even where it also stands alone.
+        people = any(each and name_group(each, self._source) == "person" for each in (owner, other))
+        opens_owner = any(each.first == owner.parts[0] for each in left.evidence)
         is_first_name = text[left.parts[0]].form_of("given_names") or (
-            name_group(owner, self._source) == "person"
-            and owner.parts[0] in range(left.evidence[0].first, left.evidence[-1].last)
+            people and opens_owner and not aliases_at(text, left.parts[0])
         )
         if is_first_name or name.sort == "person":
             borrowed = bool(other) or not self._is_surname(left)
@@ -328,7 +329,11 @@ class NameMatcher:
         piece = pieces[index]
         last = piece.parts[-1] + 1
         span = replace(
-            name, first=piece.parts[0], last=last + text.is_initial(last - 1), parts=piece.parts
+            name,
+            first=piece.parts[0],
+            last=last + text.is_initial(last - 1),
+            parts=piece.parts,
+            weak=True,
         )
         if piece.evidence:
             return supported(span, list(piece.evidence), self._article)

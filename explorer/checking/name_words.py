@@ -40,6 +40,10 @@ def _spelled_as(word: Word, entry: Entry[Alias], casing: str) -> bool:
     return not word.is_ordinary or (casing == "lower" and len(word.text) > 4)
 
 
+def is_place(text: Text, at: int) -> bool:
+    return not text[at].keys.isdisjoint(text.lexicon.place_keys)
+
+
 def mark_names(text: Text, free: list[bool], usage: UsageOf, doubt_lower_case: bool) -> list[bool]:
     """For each word, whether it is part of a name. Only `free` words can be.
 
@@ -61,6 +65,8 @@ def mark_names(text: Text, free: list[bool], usage: UsageOf, doubt_lower_case: b
     for at in range(1, len(text)):
         if marked[at - 1] and free[at] and not marked[at] and doubt_lower_case:
             marked[at] = text.continues(at) and _follows_name(text, at, usage)
+        elif text.hyphen(at - 1) and marked[at - 2] and free[at] and doubt_lower_case:
+            marked[at] = marked[at] or usage(text[at]) == Usage(True, False)
     return marked
 
 
@@ -79,7 +85,7 @@ def _capitalised(text: Text, at: int, before_name: bool, usage: UsageOf) -> bool
         return False
     if written.capital:
         return before_name or not written.lower or not word.is_ordinary
-    if not word.keys.isdisjoint(text.lexicon.place_keys):
+    if is_place(text, at):
         return not (word.is_ordinary and written.lower)
     if word.form_of("given_names") and not word.is_ordinary:
         return True
@@ -110,24 +116,19 @@ def _uncased(text: Text, at: int, before_name: bool, usage: UsageOf, caseless: b
     if written.lower and not written.capital:
         return False
     if written.capital and not written.lower:
-        return (
-            not word.is_ordinary or (caseless and before_name) or _beside_capital(text, at, usage)
-        )
+        likely = caseless and (before_name or is_place(text, at))
+        return not word.is_ordinary or likely or _beside_capital(text, at, usage)
     if word.form_of("given_names") and (caseless or not text.lexicon.speller.accents):
         return not word.is_ordinary or (before_name and caseless)
     if word.is_ordinary:
         return False
-    if (
-        word.is_proper
-        or word.has_surname_ending
-        or not word.keys.isdisjoint(text.lexicon.place_keys)
-    ):
+    if word.is_proper or word.has_surname_ending or is_place(text, at):
         return True
     return (
         caseless
         and len(word.text) > 2
         and not word.looks_ordinary
-        and (before_name or not text.lexicon.speller.accents)
+        and ((before_name and not is_place(text, at + 1)) or not text.lexicon.speller.accents)
     )
 
 

@@ -70,6 +70,13 @@ class PartialJudge:
     def _figure_may_mend(self, span: object, text: Text, growing: bool) -> bool:
         assert isinstance(span, Quantity | Moment)
         rest = text.words[span.last :]
+        if (
+            rest
+            and isinstance(span, Quantity)
+            and all(each.unit for each in span.amounts)
+            and text[span.last - 1].is_word
+        ):
+            return False  # Its unit has ended it.
         if rest and not all(
             self._may_join(text, at, growing) for at in range(span.last, len(text))
         ):

@@ -17,6 +17,7 @@ def encoding_of(sample: bytes, file_name: str, given: str | None) -> Encoding:
     if given:
         try:
             name = codecs.lookup(given).name
+            "a".encode(name)  # Some codecs, such as base64, are not for text.
         except LookupError:
             raise InputError(f"There is no encoding called {given!r}.") from None
         return Encoding("utf-8-sig" if name == "utf-8" else name, False)

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -184,26 +185,53 @@ def _json_row(number: int, line: str, columns: Columns) -> Row:
 def _delimited(lines: IO[str], name: str, columns: Columns) -> Iterator[Row]:
     csv.field_size_limit(_LONGEST_CELL)
     headers, delimiter, above = _find_header(lines, name, columns)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    number = above + 1
-    for cells in reader:
+    for number, cells in _records(lines, delimiter, above + 1):
+        if cells is None:
+            yield Row(number, {}, columns, "The row has a quotation mark out of place.")
+            continue
         while len(cells) > len(headers) and not cells[-1].strip():
             cells.pop()
-        if any(map(str.strip, cells)) and list(map(str.strip, cells)) != headers:
-            fault = None
-            if len(cells) > len(headers):
-                fault = (
-                    f"The row has {len(cells)} cells for {len(headers)} columns; "
-                    "is a quotation mark missing?"
-                )
-            named = {header: cell for header, cell in zip(headers, cells, strict=False) if header}
-            named |= {
-                f"column {i + 1}": c
-                for i, c in enumerate(cells)
-                if c and not "".join(headers[i : i + 1])
-            }
-            yield Row(number, named, columns, fault)
-        number = above + reader.line_num + 1
+        if not any(map(str.strip, cells)) or [cell.strip() for cell in cells] == headers:
+            continue
+        titles = [each or f"column {i}" for i, each in enumerate([*headers, *[""] * len(cells)], 1)]
+        named = {
+            title: cell
+            for title, cell in zip(titles, cells, strict=False)
+            if cell or title in headers
+        }
+        fault = (
+            f"The row has {len(cells)} cells for {len(headers)} columns; "
+            "is a quotation mark missing?"
+        )
+        yield Row(number, named, columns, fault if len(cells) > len(headers) else None)
+
+
+def _records(lines: IO[str], delimiter: str, number: int) -> Iterator[tuple[int, list[str] | None]]:
+    """Each record, after its line's number. A stray quotation mark spoils one line alone."""
+    again: deque[str] = deque()
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        while line := again.popleft() if again else lines.readline():
+            taken.append(line)
+            yield line
+
+    while True:
+        taken: list[str] = []
+        reader = csv.reader(
+            feed(taken), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
+        )
+        cells: list[str] | None
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            # Tab-separated files are often written with no quoting, so there the marks are text.
+            cells = taken[0].rstrip("\r\n").split("\t") if delimiter == "\t" else None
+        yield number, cells
+        number += len(taken)
 
 
 def _find_header(lines: IO[str], name: str, columns: Columns) -> tuple[list[str], str, int]:

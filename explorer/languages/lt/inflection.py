@@ -44,7 +44,7 @@ _DERIVED = re.compile(
     r"|[ai]n[tč](?:is|i|ys|io|iam|į|ią|ios|ių|ius|iai|iems|iame|ioje)|[iy]m(?:as|o|ą|ai|ų|us|ui|e)"
     r"|(?:[aio]m|[ėyo]t|int|iausi|esn|išk|ing)(?:as|a|i|os|o|ą|ų|us|ai|is|ė|iems|ame|oje)"
     r"|toj(?:as|a|o|os|ai|ų|ams|us|ui|ą)|inink\w{1,4}|in(?:is|ė|io|ės|iai|ių|į|ę|iame|ėje)"
-    r"|iau|(?:uo|au|ė|y|o|in)(?:ti|s|jo|ja|tų)|kite|[aio]me|ie[tč](?:is|ė|iai|ių|ės|į|ę|iams))"
+    r"|iau|[ėoai]si|(?:uo|au|ė|y|o|in)(?:ti|s|jo|ja|tų)|kite|[aio]me|ie[tč](?:is|ė|iai|ių|ės|į|ę|iams))"
 )
 
 

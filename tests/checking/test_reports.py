@@ -1,0 +1,201 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import explorer
+from explorer.checking import checker
+from explorer.checking.text import sentence_ends
+from explorer.languages import CODES
+from explorer.languages.examples import examples_for
+from tests.conftest import python
+
+EXAMPLES = [each for code in CODES for each in examples_for(code)]
+FERRY = examples_for("en")[0]
+GERMAN = "Der Bürgermeister hat am Montag in Bremen eine neue Brücke für 12 Millionen eröffnet."
+_WORDS = sorted({word for each in EXAMPLES for word in f"{each.article} {each.summary}".split()})
+_ODD = [
+    "😀",
+    "</s>",
+    "${x}",
+    "<b>",
+    "\n",
+    "\r\n",
+    "\u00ad",
+    "\u0301",
+    "-",
+    "1/2",
+    "½",
+    "0",
+    "9" * 40,
+    "٣",
+    "²",
+    "I",
+    "a",
+    '"',
+    ".",
+    "\0",
+]
+TEXTS = (
+    st.lists(
+        st.sampled_from(_WORDS) | st.sampled_from(_ODD) | st.text(max_size=4),
+        min_size=1,
+        max_size=40,
+    )
+    .map(" ".join)
+    .filter(str.strip)
+)
+
+
+def sentences(text, language):
+    ends = sentence_ends(text, language)
+    return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def verdicts(article, summary, language):
+    return [each.verdict for each in explorer.check(article, summary, language).mentions]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda each: each.name)
+def test_examples_show_errors_and_their_references_none(example):
+    report = explorer.check(example.article, example.summary)
+    assert report.language == example.language
+    assert len(report.flagged) >= 3
+    assert "misplaced" in {each.verdict for each in report.mentions}
+    assert not explorer.check(example.article, example.reference).flagged
+
+
+@given(TEXTS, st.sampled_from(CODES))
+def test_an_articles_own_sentence_is_never_flagged(article, language):
+    for sentence in filter(str.strip, sentences(article, language)):
+        assert not explorer.check(article, sentence, language).flagged
+
+
+@given(TEXTS, TEXTS, st.sampled_from(CODES))
+def test_offsets_point_into_the_texts_as_given(article, summary, language):
+    report = explorer.check(article, summary, language)
+    done = 0
+    for mention in report.mentions:
+        assert done <= mention.start < mention.end
+        assert summary[mention.start : mention.end] == mention.text
+        assert all(0 <= each.start < each.end <= len(article) for each in mention.evidence)
+        done = mention.end
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\u00a0"),
+        lambda text: text.replace("an", "a\u00adn"),
+        lambda text: "\n\n".join(
+            textwrap.fill(p, 40, break_on_hyphens=False) for p in text.split("\n\n")
+        ),
+    ],
+    ids=["decomposed", "crlf", "no-break spaces", "soft hyphens", "hard-wrapped"],
+)
+def test_how_a_text_was_typed_changes_no_verdict(example, retype):
+    clean = verdicts(example.article, example.summary, example.language)
+    assert verdicts(retype(example.article), example.summary, None) == clean
+    assert verdicts(example.article, retype(example.summary), None) == clean
+
+
+def test_a_misplaced_mention_shows_both_places():
+    [mention] = [
+        m for m in explorer.check(FERRY.article, FERRY.summary).mentions if m.verdict == "misplaced"
+    ]
+    assert [FERRY.article[e.start : e.end] for e in mention.evidence] == [
+        "Miriam Oakeshott",
+        "Daniel Pryce",
+    ]
+
+
+def test_a_splice_shows_as_two_sentences_and_new_wording():
+    summary = (
+        "Each vessel will carry 310 passengers, oddly enough, "
+        "until 2030. The council voted 19-12 in favour."
+    )
+    stretches = explorer.check(FERRY.article, summary).stretches
+    assert [(summary[s.start : s.end], s.sentence) for s in stretches] == [
+        ("Each vessel will carry 310 passengers", 3),
+        ("oddly enough, until 2030", None),
+        ("The council voted 19-12 in favour.", 9),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("article", "summary", "language"),
+    [
+        (GERMAN, "Die Brücke kostet 13 Millionen.", None),
+        (FERRY.article, GERMAN, None),
+        (FERRY.article, "Two ferries.", "de"),
+        ("12 345", "12", None),
+    ],
+)
+def test_another_language_is_never_clean(article, summary, language):
+    report = explorer.check(article, summary, language)
+    assert (report.status, report.tally, report.mentions) == ("not-checked", "not checked", ())
+    assert report.reason
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("  ", "x"), "article is empty"),
+        (("x", ""), "summary is empty"),
+        (("x" * 100_001, "x"), "limit is 100,000"),
+        (("x", "x" * 10_001), "limit is 10,000"),
+        ((b"x", "x"), "must be text"),
+        (("x", "x", "elvish"), "not a language code"),
+        (("x", "x", "en", "oracle"), "no analyser"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(explorer.InputError, match=cause):
+        explorer.check(*arguments)
+
+
+def test_an_article_is_analysed_once(monkeypatch):
+    built = []
+    monkeypatch.setattr(
+        checker, "Article", lambda text, real=checker.Article: built.append(1) or real(text)
+    )
+    for summary in ("Two ferries.", "Three ferries.", FERRY.summary):
+        explorer.check(FERRY.article + " Once.", summary, "en")
+    assert len(built) == 1
+
+
+def test_checking_imports_no_model_and_no_page():
+    code = (
+        "import sys, explorer; explorer.check('Ann won 5 cups.', 'Ann won 6 cups.', 'en'); "
+        "print({'torch', 'transformers', 'gradio'} & set(sys.modules))"
+    )
+    assert python("-c", code).stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("partial", "outlook"),
+    [
+        ("The contract is worth", "accepted"),
+        ("The contract is worth 42", "open"),
+        ("The contract is worth 42 mill", "open"),
+        ("The contract is worth 42 million pounds", "accepted"),
+        ("The contract is worth 42 million euros and", "rejected"),
+        ("The contract is worth 42 boats", "rejected"),
+        ("The contract is worth 77", "rejected"),
+        ("It was announced by Mir", "open"),
+        ("It was announced by Miriam Oak", "open"),
+        ("It was announced by Steve", "rejected"),
+        ("It was announced by Miriam Smith ", "rejected"),
+    ],
+)
+def test_a_partial_summary_is_open_only_while_it_can_be_mended(partial, outlook):
+    own = checker.checker_for(FERRY.article, "en")
+    assert own.judge_partial(partial) == outlook
+    assert own.judge_partial(partial, complete=True) == (
+        "accepted" if outlook == "accepted" else "rejected"
+    )

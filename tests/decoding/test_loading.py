@@ -1,0 +1,169 @@
+import json
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+
+import explorer
+from explorer import models
+from explorer.decoding import hub
+from explorer.decoding.presets import LITHUANIAN_PAPER_MODEL
+from explorer.decoding.vocabulary import Vocabulary
+from explorer.languages.examples import examples_for
+from tests import tiny
+from training.tokenizer import train_tokenizer
+
+LITHUANIAN, ROMANIAN, ENGLISH = (examples_for(code)[0] for code in ("lt", "ro", "en"))
+
+
+@pytest.fixture
+def old_folder(tmp_path, tiny_models):
+    """As transformers 4.3 saved the Lithuanian paper's model, with t5-base's inherited prefix."""
+    records = [
+        {"text": each.article, "summary": each.summary, "title": None}
+        for each in examples_for("lt")
+    ] * 3
+    train_tokenizer(records, tmp_path, tiny.PIECES - 100, 100, "lt")
+    (tmp_path / "tokenizer_config.json").unlink()
+    model = AutoModelForSeq2SeqLM.from_pretrained(tiny_models["t5"])
+    torch.save(model.state_dict(), tmp_path / "pytorch_model.bin")
+    inherited = {"summarization": {"prefix": "summarize: ", "num_beams": 4, "min_length": 30}}
+    config = tiny._T5 | {
+        "model_type": "t5",
+        "is_encoder_decoder": True,
+        "n_positions": 512,
+        "task_specific_params": inherited,
+        "transformers_version": "4.3.0",
+    }
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    return tmp_path
+
+
+def test_the_2021_layout_loads_without_its_inherited_prefix(old_folder, monkeypatch):
+    local = explorer.load(old_folder)
+    assert (local.preset.prefixes, local.preset.language) == ({"summary": ""}, "lt")
+    monkeypatch.setattr(hub, "_cached", lambda name, revision: old_folder)
+    [summary] = explorer.load(LITHUANIAN_PAPER_MODEL).summarize(
+        LITHUANIAN.article[:300], "beam", max_tokens=10
+    )
+    tokens = AutoTokenizer.from_pretrained(old_folder)(
+        " ".join(LITHUANIAN.article[:300].split()), return_tensors="pt"
+    )
+    settings = {
+        "num_beams": 10,
+        "no_repeat_ngram_size": 2,
+        "early_stopping": True,
+        "max_new_tokens": 10,
+    }
+    assert (
+        summary.token_ids
+        == AutoModelForSeq2SeqLM.from_pretrained(old_folder)
+        .generate(**tokens, **settings)[0, 1:]
+        .tolist()
+    )
+    assert not [note for note in summary.notes if "lacks " in note or "is for" in note]
+
+
+def test_the_papers_own_model_summarises_wherever_it_can_be_fetched():
+    try:
+        hub.locate(LITHUANIAN_PAPER_MODEL)
+    except explorer.ModelError as error:
+        pytest.skip(str(error))
+    [summary] = explorer.load(LITHUANIAN_PAPER_MODEL).summarize(LITHUANIAN.article, "beam")
+    assert summary.report.status == "checked"
+    assert explorer.rouge(LITHUANIAN.reference, summary.text, "lt")["rouge1"] > 0.1
+
+
+def test_another_language_and_missing_letters_are_named():
+    [summary] = explorer.load("google-t5/t5-small").summarize(
+        ROMANIAN.article, "greedy", max_tokens=4
+    )
+    assert "is for English, but the article is in Romanian" in summary.notes[0]
+    assert "Ș" in summary.notes[1] and "Ț" in summary.notes[1]
+
+
+@pytest.mark.parametrize("name", ["google-t5/t5-small", "facebook/bart-large-cnn"])
+def test_control_tokens_in_an_article_stay_text(name):
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    body = (
+        Vocabulary(tokenizer)
+        .source("", "One </s> two <pad> three <s> <extra_id_0> <mask> four")
+        .body
+    )
+    assert not set(body) & (set(tokenizer.all_special_ids) - {tokenizer.unk_token_id})
+
+
+def test_a_short_article_is_not_padded():
+    article = "The library in Skelhaven will close on Friday for repairs."
+    [summary] = explorer.load("facebook/bart-large-cnn").summarize(article, "greedy")
+    assert len(summary.token_ids) < 56 and not summary.cut_off  # The model's own minimum is 56.
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda folder: (folder / "config.json").unlink(), "holds no model"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"half"), "cannot be opened"),
+        (
+            lambda folder: [
+                (folder / name).unlink() for name in ("spiece.model", "tokenizer_config.json")
+            ],
+            "no tokenizer",
+        ),
+        (
+            lambda folder: _rewrite(
+                folder, lambda weights: weights.pop("encoder.final_layer_norm.weight")
+            ),
+            "lacks 1 of its weights",
+        ),
+        (
+            lambda folder: _rewrite(
+                folder, lambda weights: weights["shared.weight"].fill_(torch.nan)
+            ),
+            "not numbers",
+        ),
+    ],
+)
+def test_a_damaged_model_is_named(tiny_models, tmp_path, damage, cause):
+    folder = shutil.copytree(tiny_models["t5"], tmp_path / "model")
+    damage(folder)
+    with pytest.raises(explorer.ModelError, match=cause):
+        explorer.load(folder).summarize("A ferry sank.", "greedy")
+
+
+def _rewrite(folder, change):
+    weights = {name: each.clone() for name, each in load_file(folder / "model.safetensors").items()}
+    change(weights)
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+
+
+def test_a_default_that_cannot_be_fetched_gives_way_and_says_so(tiny_models, tmp_path):
+    missing, tiny_t5 = str(tmp_path / "missing"), str(tiny_models["t5"])
+    [summary] = models.load_first([missing, tiny_t5], "lt", explorer.load).summarize(
+        "Labas rytas.", "greedy", max_tokens=2
+    )
+    assert summary.model == tiny_t5 and "could not be fetched" in summary.notes[0]
+    with pytest.raises(explorer.ModelError, match="neither a model's folder nor a hub id"):
+        models.load_first([missing], "lt", explorer.load)
+
+
+def test_a_chat_model_is_prompted_through_its_template():
+    name = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    article = ENGLISH.article.split("\n")[0]
+    summarizer = explorer.load(name, prompt="Headline: {title}\nArticle: {article}\nSum it up.")
+    greedy, beam = summarizer.summarize(
+        article, ["greedy", "beam:beams=2"], title="Ferries", max_tokens=12
+    )
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(name),
+        AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32),
+    )
+    chat = [{"role": "user", "content": f"Headline: Ferries\nArticle: {article}\nSum it up."}]
+    tokens = tokenizer.apply_chat_template(
+        chat, add_generation_prompt=True, return_tensors="pt", return_dict=True
+    )
+    for ours, settings in ((greedy, {}), (beam, {"num_beams": 2, "early_stopping": True})):
+        theirs = model.generate(**tokens, max_new_tokens=12, **settings)
+        assert ours.token_ids == theirs[0, tokens["input_ids"].shape[1] :].tolist()

@@ -1,0 +1,176 @@
+import errno
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import MBartTokenizer
+
+import explorer
+from explorer.runs.reading import open_run
+from tests import tiny
+from tests.conftest import ROOT, assert_refused, python
+from training import learner, recording
+from training.recipe import recipe_names
+
+BASES = {"rolargesum-bart-base": "bart", "rolargesum-bart-large": "bart"}
+SMALL = {"vocabulary": "transplant"}
+STEADY = {
+    "steps": 12,
+    "checkpoint_every": 4,
+    "precision": "fp32",
+    "adversary": "gradient-reversal",
+    "learning_rate": 0.003,
+}
+
+
+def final_weights(folder):
+    return load_file(open_run(folder).checkpoints[-1].folder / "model.safetensors")
+
+
+@pytest.fixture
+def mbart(tiny_models, tmp_path):
+    """With mBART's own tokenizer, which has language tokens."""
+    folder = shutil.copytree(
+        tiny_models["mbart"],
+        tmp_path / "mbart",
+        ignore=shutil.ignore_patterns("spiece.*", "token*"),
+    )
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", *"abcdefghijklmnopqrstuvwxyzăâîșț0123456789."]
+    MBartTokenizer(vocab=[(each, -1.0) for each in pieces]).save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("recipe", "changes"),
+    [
+        *((name, {}) for name in recipe_names()),
+        ("lithuanian-t5", {"weights": "random"}),
+        ("rolargesum-bart-base", {"adversary": "loss-reversal", "tasks": "keywords"}),
+    ],
+)
+def test_every_recipe_trains_a_model_that_the_explorer_opens(
+    train_cli, tiny_models, mbart, prepared, tmp_path, recipe, changes
+):
+    base = mbart if "mbart" in recipe else tiny_models[BASES.get(recipe, "t5")]
+    result = train_cli(*tiny.train_arguments(recipe, base, prepared, tmp_path / "run", **changes))
+    assert result.returncode == 0, result.stderr
+    run = open_run(tmp_path / "run")
+    first, _, last = run.checkpoints
+    assert last.metrics["validation_loss"] < first.metrics["validation_loss"]
+    assert {"loss", "learning_rate", "rouge2_low", "rouge2_high"} <= last.metrics.keys()
+    [summary] = explorer.load(f"{run.folder}@4").summarize(
+        run.description.probes[0].article, "greedy"
+    )
+    assert summary.text == last.outputs[0].summary
+    assert not (run.folder / ".training").exists()
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory, tiny_models, prepared):
+    folder = tmp_path_factory.mktemp("unbroken") / "run"
+
+    def arguments(output):
+        return [
+            "-m",
+            "training",
+            *tiny.train_arguments(
+                "rolargesum-bart-base", tiny_models["bart"], prepared, output, **STEADY
+            ),
+        ]
+
+    python(*arguments(folder), check=True)
+    return arguments, final_weights(folder)
+
+
+def test_a_run_killed_while_saving_ends_with_the_same_weights(unbroken, tmp_path):
+    arguments, wanted = unbroken
+    run = tmp_path / "run"
+    for moment in (run / "steps" / ".0000004.partial", run / "steps" / "0000008"):
+        process = subprocess.Popen(
+            [sys.executable, *arguments(run)], cwd=ROOT, stderr=subprocess.DEVNULL
+        )
+        while not moment.exists() and process.poll() is None:
+            time.sleep(0.001)
+        process.kill()
+        assert process.wait() != 0
+        assert not open_run(run).skipped
+    python(*arguments(run), check=True)
+    torch.testing.assert_close(final_weights(run), wanted, rtol=0, atol=0)
+
+
+def test_two_processes_train_what_one_does(unbroken, tmp_path):
+    arguments, wanted = unbroken
+    result = python(
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        *arguments(tmp_path / "run"),
+    )
+    assert result.returncode == 0, result.stderr
+    # A key's bias changes no output, so its gradient is rounding noise, which Adam magnifies.
+    found = {
+        name: each
+        for name, each in final_weights(tmp_path / "run").items()
+        if "k_proj.bias" not in name
+    }
+    torch.testing.assert_close(found, {name: wanted[name] for name in found}, rtol=0, atol=2e-4)
+
+
+def test_a_nan_loss_stops_with_the_earlier_checkpoints_whole(
+    train_cli, tiny_models, prepared, tmp_path, monkeypatch
+):
+    forward = learner.Learner.forward
+
+    def failing(self, **batch):
+        loss, adversarial = forward(self, **batch)
+        return loss * (
+            torch.nan if (tmp_path / "run" / "steps" / "0000002").exists() else 1
+        ), adversarial
+
+    monkeypatch.setattr(learner.Learner, "forward", failing)
+    assert_refused(
+        train_cli(
+            *tiny.train_arguments("english-small", tiny_models["t5"], prepared, tmp_path / "run")
+        ),
+        "nan at step 3",
+    )
+    assert [each.step for each in open_run(tmp_path / "run").runnable] == [0, 2]
+
+
+def test_a_full_disk_stops_and_the_same_command_goes_on(
+    train_cli, tiny_models, prepared, tmp_path, monkeypatch
+):
+    arguments, save = (
+        tiny.train_arguments("english-small", tiny_models["t5"], prepared, tmp_path / "run"),
+        recording.save_file,
+    )
+
+    def filling(tensors, path):
+        if "0000004" not in str(path):
+            return save(tensors, path)
+        path.write_bytes(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(recording, "save_file", filling)
+        assert_refused(train_cli(*arguments), "No space left on device")
+    run = open_run(tmp_path / "run")
+    assert ([each.step for each in run.checkpoints], run.skipped) == ([0, 2], ())
+    assert train_cli(*arguments).returncode == 0 and len(open_run(run.folder).checkpoints) == 3
+    assert_refused(train_cli(*arguments, "--set", "seed=1"), "a different run (seed is 0 there)")
+
+
+def test_an_empty_split_is_refused_before_any_model_is_looked_for(train_cli, prepared, tmp_path):
+    corpus = shutil.copytree(
+        prepared, tmp_path / "corpus", ignore=shutil.ignore_patterns("validation*")
+    )
+    assert_refused(
+        train_cli(*tiny.train_arguments("english-small", "./no-model", corpus, tmp_path / "run")),
+        "validation split",
+    )
+    assert not (tmp_path / "run").exists()
