@@ -1,4 +1,4 @@
-"""Print the articles that the benchmarks draw from a corpus, to keep them out of training."""
+"""Print the articles that the benchmarks draw from a corpus. Training leaves them out."""
 
 import argparse
 from pathlib import Path
@@ -13,10 +13,14 @@ DRAWN = 300
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
-    for seed in SEEDS:
-        for row in shuffled_rows(corpus, seed)[:DRAWN]:
-            print(to_json({"text": row["text"]}))
+    parser.add_argument(
+        "--shortest", type=int, default=0, help="only articles of so many characters"
+    )
+    arguments = parser.parse_args()
+    drawn = (row for seed in SEEDS for row in shuffled_rows(arguments.corpus, seed)[:DRAWN])
+    for row in {row["text"]: row for row in drawn}.values():
+        if len(row["text"]) >= arguments.shortest:
+            print(to_json(row))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,12 @@
 
 import gzip
 import json
+import os
 import random
-from collections.abc import Iterable, Sequence
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +34,28 @@ def print_header(*names: str) -> None:
 def print_row(cells: Iterable[object]) -> None:
     texts = [f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells]
     print("| " + " | ".join(texts) + " |", flush=True)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def run_measured(*arguments: object) -> tuple[float, int, str]:
+    """A fresh Python's seconds, the peak megabytes of its largest process, and its output."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    output = process.stdout.read() if process.stdout else ""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments} failed")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 // 10**6, output
 
 
 def mean(values: Sequence[float]) -> float:

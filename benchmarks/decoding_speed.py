@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,23 +13,18 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import explorer
 from benchmarks.articles import DRAWN
-from benchmarks.common import print_header, print_row, processor, shuffled_rows
+from benchmarks.common import print_header, print_row, processor, seconds, shuffled_rows
 from benchmarks.oracle import generate
 from explorer.decoding.decoders import THE_SIX, Decoder, parse_decoder
 from explorer.decoding.options import Options
 from explorer.decoding.summarizer import Article, Summarizer
+from explorer.evaluation.systems import PAPER_SWEEP
 
 WRITTEN = 60
 BEAMS = "beam:beams=10"
 REQUESTS = {"greedy": ("greedy",), "10 beams": (BEAMS,), "the six": THE_SIX}
 # The batch sizes that CTranslate2 is tried with; it is credited with the fastest.
 PEER_BATCHES = (4, 16)
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 class Contest:
@@ -74,8 +68,7 @@ class Contest:
                 max_batch_size=batch,
                 min_decoding_length=WRITTEN,
                 max_decoding_length=WRITTEN,
-                no_repeat_ngram_size=self.preset.no_repeat_ngram,
-                **peer_settings(parse_decoder(decoder)),
+                **peer_settings(parse_decoder(decoder).with_defaults(vars(self.preset))),
             )
 
     def single(self, label: str, articles: list[str], slow_articles: int) -> None:
@@ -99,19 +92,22 @@ class Contest:
                 cells.append(total / len(used) if used else "")
             print_row([f"{label} ({length} tokens)", request, *cells])
 
-    def batched(self, articles: list[str]) -> None:
-        peer = partial(self.run_peer, "float32", articles, [BEAMS])
+    def batched(self, articles: list[str], request: str, decoders: Sequence[str]) -> None:
+        peer = partial(self.run_peer, "float32", articles, decoders)
         batch = PEER_BATCHES[0]
         if len(articles) > max(PEER_BATCHES):
             trial = partial(self.run_peer, "float32", articles[: max(PEER_BATCHES)], [BEAMS])
             batch = min(PEER_BATCHES, key=lambda size: seconds(partial(trial, size)))
-        ours = seconds(partial(self.run_ours, self.ours, articles, [BEAMS]))
+        ours = seconds(partial(self.run_ours, self.ours, articles, decoders))
         label = f"{len(articles)} mixed, in all (peer's batch: {batch})"
-        print_row([label, "10 beams", ours, "", seconds(partial(peer, batch)), "", ""])
+        print_row([label, request, ours, "", seconds(partial(peer, batch)), "", ""])
 
 
 def peer_settings(decoder: Decoder) -> dict[str, Any]:
-    settings: dict[str, Any] = {"beam_size": decoder.beams}
+    settings: dict[str, Any] = {
+        "beam_size": decoder.beams,
+        "no_repeat_ngram_size": decoder.no_repeat_ngram,
+    }
     if decoder.samples:
         settings["sampling_topk"] = decoder.top_k
         settings["sampling_topp"] = decoder.top_p
@@ -126,6 +122,7 @@ def main() -> None:
     parser.add_argument("--articles", type=int, default=3, help="of each length")
     parser.add_argument("--transformers-articles", type=int, default=1)
     parser.add_argument("--batch", type=int, default=64, help="articles of mixed length")
+    parser.add_argument("--sweep", type=int, default=4, help="articles for the paper's sweep")
     arguments = parser.parse_args()
     texts = [row["text"] for row in shuffled_rows(arguments.corpus, seed=1)[:DRAWN]]
     with tempfile.TemporaryDirectory() as folder:
@@ -140,7 +137,9 @@ def main() -> None:
         fitting = [text for text in texts if low <= len(contest.tokens(text)) <= high]
         contest.single(label, fitting[: arguments.articles], arguments.transformers_articles)
     if arguments.batch:
-        contest.batched(texts[: arguments.batch])
+        contest.batched(texts[: arguments.batch], "10 beams", [BEAMS])
+    if arguments.sweep:
+        contest.batched(texts[: arguments.sweep], "the paper's sweep", PAPER_SWEEP)
 
 
 if __name__ == "__main__":
