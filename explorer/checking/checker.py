@@ -60,6 +60,7 @@ class Checker:
                 f"The article is in {language_name(self.language)}; we check {supported_names}."
             )
             return Report("not-checked", self.language, reason=reason)
+        text = self._text(summary)
         own = detect_language(summary, self.language) if self._is_strange(text) else self.language
         if own != self.language:
             reason = (
