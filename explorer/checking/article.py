@@ -1,6 +1,7 @@
 """An article, analysed once and indexed for every way in which a summary can refer to it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
@@ -8,13 +9,14 @@ from itertools import combinations
 from explorer.checking.copying import Wording
 from explorer.checking.find import find_spans
 from explorer.checking.name_words import Usage, aliases_at
-from explorer.checking.spans import Amount, Fields, Moment, Name, Quantity, Span
+from explorer.checking.spans import Amount, Fields, Finding, Moment, Name, Quantity, Span
 from explorer.checking.text import Text
 from explorer.checking.words import Word
 
 # How many of a word's or a value's places are examined. It keeps time linear in an article that
 # repeats one name, and more would add nothing in a real one.
 MOST_PLACES = 40
+_SHORT_WORDS = 90
 
 
 class Article:
@@ -37,6 +39,11 @@ class Article:
         self.moments = [span for span in self.spans if isinstance(span, Moment)]
         self.quantities = [span for span in self.spans if isinstance(span, Quantity)]
         self.quantities += [each.otherwise for each in self.moments if each.otherwise]
+
+    @property
+    def is_short(self) -> bool:
+        """In a few sentences, a shared word or a lone rival is seldom chance."""
+        return len(self.text) <= _SHORT_WORDS
 
     @property
     def vocabulary(self) -> list[Word]:
@@ -143,3 +150,9 @@ class Article:
             if not span.weak:
                 found[span.group].append(span)
         return dict(found)
+
+
+def supported(span: Span, evidence: Sequence[Span], article: Article) -> Finding:
+    return Finding(
+        span, "supported", f"The article says {article.quote(evidence[0])}.", tuple(evidence)
+    )

@@ -5,13 +5,14 @@ from functools import cached_property, lru_cache
 
 from explorer import limits
 from explorer.checking.analyzers import DEFAULT_ANALYZER, analyzer_for, require_analyzer
-from explorer.checking.article import Article
+from explorer.checking.article import Article, supported
 from explorer.checking.context import Context
 from explorer.checking.find import find_spans
 from explorer.checking.lexicon import lexicon_for
 from explorer.checking.match_dates import match_moment
-from explorer.checking.match_names import NameMatcher
-from explorer.checking.match_numbers import match_quantity, shares_noun, supported
+from explorer.checking.match_names import match_name
+from explorer.checking.match_numbers import match_quantity, shares_noun
+from explorer.checking.name_pieces import NameSearch
 from explorer.checking.partial import Outlook, PartialJudge
 from explorer.checking.placement import group_of, misplaced
 from explorer.checking.report import FLAGGED, Mention, Report
@@ -124,7 +125,7 @@ class Checker:
 
     def _match(self, span: Span, text: Text) -> list[Finding]:
         if isinstance(span, Name):
-            return self._names.match(span, text)
+            return match_name(span, text, self._article, self._names)
         if isinstance(span, Moment):
             finding = None if span.weak else match_moment(span, self._article)
             return [finding] if finding else []
@@ -183,8 +184,8 @@ class Checker:
         return Article(self._text(self._raw))
 
     @cached_property
-    def _names(self) -> NameMatcher:
-        return NameMatcher(self._article)
+    def _names(self) -> NameSearch:
+        return NameSearch(self._article)
 
     @cached_property
     def _context(self) -> Context:

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from os.path import commonprefix
 from typing import NamedTuple
 
 from explorer.checking.article import MOST_PLACES, Article
@@ -15,6 +16,7 @@ from explorer.checking.spans import Moment, Name, Quantity, Span
 from explorer.checking.text import Text
 
 _REACH = 25  # words on each side
+_NEIGHBOURHOOD = 12
 _COMMONEST = 12  # A word that the article has more often points at nobody.
 _FAR_WEIGHT = 0.3
 _TOPIC_WEIGHT = 0.3
@@ -194,3 +196,18 @@ def surroundings(span: Span, text: Text, peers: list[Span]) -> dict[int, float]:
             if closest is None or distance <= gap:
                 weights[at] = max(_FAR_WEIGHT, 1.1 - distance / 10)
     return weights
+
+
+def shared_neighbours(span: Span, text: Text, other: Span, source: Text) -> list[int]:
+    """How many content words in a row the two have in common, to the left and to the right."""
+    return [
+        len(commonprefix([_outwards(span, text, step), _outwards(other, source, step)]))
+        for step in (-1, 1)
+    ]
+
+
+def _outwards(span: Span, text: Text, step: int) -> list[str]:
+    sentence = text.sentences[text.sentence_of[span.first]]
+    start = span.last if step > 0 else span.first - 1
+    places = range(start, start + step * _NEIGHBOURHOOD, step)
+    return [text[at].stem for at in places if at in sentence and text[at].is_content]

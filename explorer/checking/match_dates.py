@@ -2,8 +2,8 @@
 
 import datetime
 
-from explorer.checking.article import MOST_PLACES, Article
-from explorer.checking.match_numbers import match_quantity, supported
+from explorer.checking.article import MOST_PLACES, Article, supported
+from explorer.checking.match_numbers import match_quantity
 from explorer.checking.spans import Fields, Finding, Moment
 
 _NAMED_BY = {"year": ("year",), "month": ("month",), "week": ("month", "weekday")}

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
 
-from explorer.checking.article import MOST_PLACES, Article
-from explorer.checking.spans import Amount, Finding, Quantity, Span
+from explorer.checking.article import MOST_PLACES, Article, supported
+from explorer.checking.spans import Amount, Finding, Quantity
 from explorer.languages.cldr import CURRENCIES, UNITS
 
 # What the article's value may be, as a multiple of the summary's, for each hedge to be fair.
@@ -47,18 +47,14 @@ def match_quantity(quantity: Quantity, article: Article) -> Finding:
                 return Finding(quantity, "approximate", reason, (other,))
             near = amount.base and 0.85 < other_amount.base / amount.base < 1.18
             side = _SIDE.get(quantity.hedge or "", 0)
+            # In a long article, only a round figure is surely meant as a bound on a near one.
+            near = near and (article.is_short or _grain(quantity, amount) * 20 > amount.value)
             if near and side * (other_amount.base - amount.base) < 0 and not other.weak:
                 wrong_way = wrong_way or other
     if wrong_way:
         return _contradicted(quantity, wrong_way, ", so the hedge points the wrong way", article)
     objections.sort(key=lambda each: each.correction is None)
     return objections[0] if objections else Finding(quantity, "unsupported", "")
-
-
-def supported(span: Span, evidence: list, article: Article) -> Finding:
-    return Finding(
-        span, "supported", f"The article says {article.quote(evidence[0])}.", tuple(evidence)
-    )
 
 
 def shares_noun(one: Quantity, other: Quantity) -> bool:

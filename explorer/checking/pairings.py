@@ -24,6 +24,8 @@ def counts_it_instead(
         return None
     if not own.nouns or not span.nouns or shares_noun(span, own):
         return None
+    if article.text[own.first - 1].among("share_words"):  # "35 judges of 57 magistrates"
+        return None
     for other in context.in_sentence(group, article.text.sentence_of[own.first]):
         if (
             isinstance(other, Quantity)

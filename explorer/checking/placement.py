@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from os.path import commonprefix
 
 from explorer.checking.article import Article
-from explorer.checking.context import Context, Vote, name_group, surroundings
+from explorer.checking.context import Context, Vote, name_group, shared_neighbours, surroundings
 from explorer.checking.match_numbers import nouns_clash
 from explorer.checking.pairings import counts_it_instead, persons_own_figure, real_speaker
 from explorer.checking.spans import Finding, Name, Quantity, Span
@@ -17,10 +16,8 @@ _NEEDED = {"name": 0.75, "number": 0.8, "date": 1.8}
 _LEAD = 2.2
 # In a long article a few words meet a rival by chance. There one sentence of the rival's must also
 # hold so many of the mention's surrounding words, and such a share of them.
-_SHORT_ARTICLE_WORDS = 90
 _SPLICED = (3, 0.5)
 _PARAPHRASED = (5, 0.85)
-_NEIGHBOURHOOD = 12
 
 
 def group_of(finding: Finding, text: Text, context: Context) -> str | None:
@@ -115,10 +112,10 @@ def _owns_the_context(
         text[span.parts[-1]].same(w) for w in source.words[rival.first : rival.last]
     ):
         return None  # the same person, surname first
-    is_short = len(source) <= _SHORT_ARTICLE_WORDS
+    is_short = article.is_short
     # The mark of a splice: the mention has the rival's very neighbours, and not its own.
-    own_run = max(_shared_neighbours(span, text, each, source) for each in same)
-    run = _shared_neighbours(span, text, rival, source) - own_run
+    own_run = max(sum(shared_neighbours(span, text, each, source)) for each in same)
+    run = sum(shared_neighbours(span, text, rival, source)) - own_run
     if own_run > 1 and run <= 0:
         return None
     if is_short and not named:
@@ -127,21 +124,6 @@ def _owns_the_context(
     share = sum(w for at, w in around.items() if text[at].stem in stems) / sum(around.values())
     words, needed_share = _SPLICED if run >= (1 if is_short else _SPLICED[0]) else _PARAPHRASED
     return rival if len(stems) >= words - 2 * is_short and share >= needed_share else None
-
-
-def _shared_neighbours(span: Span, text: Text, other: Span, source: Text) -> int:
-    """How many content words in a row the two have in common, on both sides together."""
-    return sum(
-        len(commonprefix([_outwards(span, text, step), _outwards(other, source, step)]))
-        for step in (-1, 1)
-    )
-
-
-def _outwards(span: Span, text: Text, step: int) -> list[str]:
-    sentence = text.sentences[text.sentence_of[span.first]]
-    start = span.last if step > 0 else span.first - 1
-    places = range(start, start + step * _NEIGHBOURHOOD, step)
-    return [text[at].stem for at in places if at in sentence and text[at].is_content]
 
 
 def _continuation(source: Text, sentence: int, own_sentences: set[int]) -> float:

@@ -6,17 +6,18 @@ from collections.abc import Hashable
 from rapidfuzz import fuzz, process
 
 from explorer.checking.article import MOST_PLACES, Article
-from explorer.checking.context import Context, name_group
+from explorer.checking.context import Context, name_group, shared_neighbours
 from explorer.checking.match_numbers import shares_noun
 from explorer.checking.name_words import aliases_at
 from explorer.checking.spans import Finding, Moment, Name, Quantity, Span
 from explorer.checking.text import Text
 from explorer.languages.cldr import CURRENCIES
 
-_NEAR_SPELLING = 78
+_NEAR_SPELLING = 75
 _NEEDED = 1.2
 _LEAD = 2.0
-_SHORT_ARTICLE_WORDS = 80
+# In a long article, a rival is only sure when it has so many of the mention's very neighbours.
+_SURE_NEIGHBOURS = 4
 
 
 class Rivals:
@@ -33,14 +34,28 @@ class Rivals:
         span = finding.span
         rival = self._respelled(span, text) if isinstance(span, Name) else None
         group = name_group(span, text) if isinstance(span, Name) else span.group
-        if rival is None and group:
-            rival = self._in_its_place(span, group, text, used)
+        is_sure = True
+        if rival is None and group and (rival := self._in_its_place(span, group, text, used)):
+            is_sure = self._article.is_short or self._stands_alike(span, text, rival)
         if rival is None:
             known = isinstance(span, Name) and aliases_at(text, span.first)
             how = ", under this name or another that we know" if known else ""
             return finding._replace(reason=f"This {span.kind} is not in the article{how}.")
         said = self._article.quote(rival)
+        if not is_sure and isinstance(span, Name) and span.sort != "person":
+            return finding._replace(reason="This name is not in the article.")
+        if not is_sure:
+            reason = f"This {span.kind} is not in the article; the nearest is {said}."
+            return Finding(span, "unsupported", reason, (rival,))
         return Finding(span, "unsupported", f"The article says {said}.", (rival,), said)
+
+    def _stands_alike(self, span: Span, text: Text, rival: Span) -> bool:
+        left, right = shared_neighbours(span, text, rival, self._article.text)
+        if self._likeness(span, rival) > 1:  # the same digits
+            return True
+        if isinstance(span, Quantity) and self._likeness(span, rival) < 0:
+            return False
+        return left > 1 and right > 0 and left + right >= _SURE_NEIGHBOURS
 
     def _respelled(self, name: Name, text: Text) -> Span | None:
         """A name that differs by a letter or two: Slovakia for Slovenia."""
@@ -51,13 +66,9 @@ class Rivals:
             }
         spelling = _spelling(name, text)
         found = process.extractOne(
-            spelling, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=_NEAR_SPELLING - 4
+            spelling, self._spellings.keys(), scorer=fuzz.ratio, score_cutoff=_NEAR_SPELLING
         )
-        if (
-            found
-            and len(spelling) > 4
-            and (found[1] >= _NEAR_SPELLING or found[0][:4] == spelling[:4])
-        ):
+        if found and len(spelling) > 4 and _same_shape(found[0], spelling):
             return self._spellings[found[0]]
         return None
 
@@ -83,7 +94,7 @@ class Rivals:
             owners.setdefault(identity, member)
             likeness[identity] = max(likeness.get(identity, -9), self._likeness(span, member))
         # In a short article, being the only one of its sort is enough.
-        is_short = len(self._article.text) < _SHORT_ARTICLE_WORDS
+        is_short = self._article.is_short
         alone = len(likeness) == 1 and group not in ("count", "ordinal", "person", "company")
         for identity, value in likeness.items():
             scores[identity] += value + alone * _NEEDED * (
@@ -119,6 +130,10 @@ class Rivals:
         elif span.group not in CURRENCIES and ours_amount.unit != their_amount.unit:
             score -= 0.8
         return score
+
+
+def _same_shape(one: str, other: str) -> bool:
+    return [word[:2] for word in one.split()] == [word[:2] for word in other.split()]
 
 
 def _spelling(name: Name, text: Text) -> str:

@@ -65,7 +65,7 @@ def _hard(stem: str) -> str:
 
 
 def name_keys(word: str, plain: bool) -> set[str]:
-    word = re.sub("['’‘`´]", "", word)
+    word = re.sub("['’‘`´ʼ]", "", word)
     whole = fold(word)
     # A foreign name may also stand bare: Smith, Smithas.
     keys = {whole, *(f"{_hard(whole)}/{each}" for each in ("as", "is", "ius"))}
