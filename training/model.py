@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +18,11 @@ from explorer.errors import InputError
 from explorer.files.tables import read_table
 from explorer.runs.run import ROWS_FILE
 from training.borrowing import borrow_rows
-from training.corpus import as_record
+from training.corpus import FIELDS, Record, as_record
 from training.recipe import Recipe
 from training.tokenizer import extend_tokenizer, train_tokenizer
 
+_PREFIX_SAMPLES = 200
 _DROPOUTS = ("dropout", "dropout_rate", "attention_dropout", "activation_dropout")
 
 
@@ -35,13 +38,18 @@ def write_tokenizer(recipe: Recipe, base: ModelFolder, train_file: Path, folder:
     if recipe.tokenizer:
         shutil.copytree(recipe.tokenizer, folder)
     else:
-        records = map(as_record, read_table(train_file, ["article"]))
+        records: Iterable[Record] = map(as_record, read_table(train_file, ["article"]))
         size, samples = recipe.vocabulary_size, recipe.tokenizer_samples
         if recipe.vocabulary == "extend":
             extend_tokenizer(
                 records, base.path, folder, size, samples, recipe.language, recipe.seed
             )
         else:
+            # Seen often enough, a prefix's words become pieces and keep the base's rows.
+            prefixes = [
+                dict.fromkeys(FIELDS) | {"text": each} for each in recipe.prefixes.values() if each
+            ]
+            records = chain(prefixes * _PREFIX_SAMPLES, records)
             train_tokenizer(records, folder, size, samples, recipe.language, recipe.seed)
     if recipe.vocabulary != "new":
         rows = borrow_rows(

@@ -32,7 +32,8 @@ def _spelled_as(word: Word, entry: Entry[Alias], casing: str) -> bool:
     if len(entry.words) > 1:
         return word.is_capital or not own.is_capital or casing == "lower" or own.is_proper
     if own.is_acronym:  # US and WHO, but not us and who
-        return (word.is_acronym and casing != "upper") or not word.is_ordinary
+        is_spelled = (word.is_acronym and casing != "upper") or not word.is_ordinary
+        return is_spelled and word.bare.isalnum()
     if not own.is_capital:  # român, but not roman
         return word.plain or word.lower[:4] == own.lower[:4] or not word.is_ordinary
     if word.is_capital:

@@ -169,7 +169,8 @@ def _below_a_hundred(text: Text, at: int, value: Fraction) -> Number:
     elif (part := text[following].numeral) and part.value and text.continues(following):
         # "Two thirds", and "one third" or "a third of", where the singular is also an ordinal.
         singular = value == 1 and part.sort == "ordinal" and 2 < part.value <= 10
-        if singular and (not text[at].among("links") or not text[following + 1].is_content):
+        after = text[following + 1 + text.hyphen(following + 1)]
+        if singular and (not text[at].among("links") or not after.is_content):
             return _scaled(
                 text, Number(following + 1, 1 / part.value, sort="fraction", spelled=True)
             )

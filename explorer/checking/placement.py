@@ -72,6 +72,8 @@ def _owns_the_context(
         return None
     own_places = {at for each in same for at in range(each.first, each.last)}
     own_sentences = {source.sentence_of[at] for at in own_places}
+    if not source[same[0].first].is_digits and isinstance(span, Quantity) and not article.is_short:
+        return None  # Small numbers in words are everywhere in a long article.
     if group == "company" and 0 in own_sentences:  # The whole article is about it.
         return None
     counted = span.nouns[0].stem if isinstance(span, Quantity) and span.nouns else None

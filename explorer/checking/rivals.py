@@ -36,7 +36,7 @@ class Rivals:
         group = name_group(span, text) if isinstance(span, Name) else span.group
         is_sure = True
         if rival is None and group and (rival := self._in_its_place(span, group, text, used)):
-            is_sure = self._article.is_short or self._stands_alike(span, text, rival)
+            is_sure = self._is_sure(span, text, rival)
         if rival is None:
             known = isinstance(span, Name) and aliases_at(text, span.first)
             how = ", under this name or another that we know" if known else ""
@@ -49,13 +49,14 @@ class Rivals:
             return Finding(span, "unsupported", reason, (rival,))
         return Finding(span, "unsupported", f"The article says {said}.", (rival,), said)
 
-    def _stands_alike(self, span: Span, text: Text, rival: Span) -> bool:
+    def _is_sure(self, span: Span, text: Text, rival: Span) -> bool:
+        likeness = self._likeness(span, rival)
+        if self._article.is_short:
+            return likeness > -0.7
         left, right = shared_neighbours(span, text, rival, self._article.text)
-        if self._likeness(span, rival) > 1:  # the same digits
-            return True
-        if isinstance(span, Quantity) and self._likeness(span, rival) < 0:
-            return False
-        return left > 1 and right > 0 and left + right >= _SURE_NEIGHBOURS
+        if likeness > 1:  # the same digits
+            return left + right > 0 or span.group in CURRENCIES
+        return likeness >= 0 and left > 1 and right > 0 and left + right >= _SURE_NEIGHBOURS
 
     def _respelled(self, name: Name, text: Text) -> Span | None:
         """A name that differs by a letter or two: Slovakia for Slovenia."""

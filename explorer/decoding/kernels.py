@@ -4,6 +4,7 @@ The oneDNN operators are private to PyTorch, so they appear in this module alone
 processors without them get `F.linear`.
 """
 
+import os
 import platform
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -68,7 +69,9 @@ class Backend:
 
 def choose_backend(precision: str, device: str | None) -> Backend:
     try:
-        place = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        # Under torchrun or accelerate, each process takes a GPU of its own.
+        own_gpu = f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
+        place = torch.device(device or (own_gpu if torch.cuda.is_available() else "cpu"))
     except RuntimeError:
         raise InputError(f"There is no device {device!r}; use cpu or cuda.") from None
     if place.type == "cuda" and not torch.cuda.is_available():

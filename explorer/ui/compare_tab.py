@@ -14,6 +14,7 @@ from explorer.decoding.decoders import parse_decoder
 from explorer.decoding.options import Options
 from explorer.errors import ExplorerError
 from explorer.files.markup import escape
+from explorer.languages.detection import detect_language
 from explorer.ui import decoder_editor, highlighter, plots
 from explorer.ui.catalogue import Catalogue
 from explorer.ui.controls import EXAMPLES, MODEL_EVENT, QUICK_EVENT, ArticleBox, on_example, view
@@ -95,11 +96,7 @@ def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
             yield highlighter.notes([str(error)], "error"), gr.skip(), gr.skip()
 
     def offer_tasks(article: str, language: str, model: str, task: str) -> Any:
-        found = (
-            checker_for(article[: limits.ARTICLE_CHARACTERS], language or None).language
-            if article
-            else None
-        )
+        found = language or detect_language(article or "")
         tasks = next((each.tasks for each in catalogue.candidates(model, found)), ["summary"])
         choices = [(each.title(), each) for each in tasks]
         return gr.update(

@@ -95,13 +95,17 @@ def _stretch(stretch: Any) -> str:
 
 
 def _token(token: "Token") -> str:
-    reason = f"The model gave this {token.probability:.0%}. {_considered(token)}"
+    reason = f"The model gave this {_percent(token.probability)}. {_considered(token)}"
     return f'{_choosable("fx-token", reason, ())} style="--doubt:{1 - token.probability:.2f}"'
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.0%}" if probability >= 0.01 else "under 1%"
 
 
 def _considered(token: "Token") -> str:
     others = (
-        f"“{each.text}” {each.probability:.0%}" for each in token.alternatives[:_SHOWN_ALTERNATIVES]
+        f"“{each.text}” {_percent(each.probability)}" for each in token.alternatives[:_SHOWN_ALTERNATIVES]
     )
     return f"It also considered {', '.join(others)}."
 
@@ -132,7 +136,7 @@ def reasons(report: Report, tokens: Sequence["Token"] = ()) -> str:
         if own and mention.flagged:
             least = min(own, key=lambda each: each.probability)
             extra += (
-                f"<small>The model was {least.probability:.0%} sure here. "
+                f"<small>The model was {_percent(least.probability)} sure here. "
                 f"{escape(_considered(least))}</small>"
             )
         items.append(

@@ -60,7 +60,7 @@ def decoder_chart(
     for verdict, (colour, pattern) in _VERDICT_STYLES.items():
         counts = [sum(each.verdict == verdict for each in report.mentions) for report in reports]
         if any(counts):
-            marker = {"color": colour, "pattern": {"shape": pattern, "solidity": 0.15}}
+            marker = {"color": colour, "pattern": {"shape": pattern, "solidity": 0.15, "fillmode": "overlay"}}
             figure.add_bar(
                 y=rows,
                 x=counts,
@@ -206,10 +206,9 @@ def rouge_against_flags(lines: Sequence["Line"]) -> go.Figure | None:
         return None
     return styled(
         figure,
-        400 + 20 * len(shown),
+        max(400, 60 + 20 * len(shown)),
         showlegend=True,
-        legend={"orientation": "v"},
-        margin_t=30 + 20 * len(shown),
+        legend={"orientation": "v", "xref": "paper", "yref": "paper", "x": 1.02},
         xaxis={"title": "Flagged mentions", "tickformat": ".0%", "rangemode": "tozero"},
         yaxis={"title": "ROUGE-L"},
     )
