@@ -23,7 +23,7 @@ from explorer.languages import CODES, get_language, language_name
 from explorer.languages.detection import detect_language, read_language
 
 # Raised whenever verdicts change, so that stored rates can say which checker made them.
-CHECKER_VERSION = 1
+CHECKER_VERSION = 2
 _MOST_EVIDENCE = 5
 _KNOWN_SHARE = 0.6
 _REMEMBERED_ARTICLES = 8

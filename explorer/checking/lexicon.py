@@ -83,7 +83,9 @@ class Lexicon:
         }
         self.calendar: Phrases[Calendar] = Phrases(language)
         for name, field, number, short in calendar_names(language):
-            self.calendar.add(name, Calendar(field, number, short), not short)
+            # Romanian's do not inflect, and their look-alikes are other words: luna, Iulia.
+            inflects = not short and not language.noun_first
+            self.calendar.add(name, Calendar(field, number, short), inflects)
         for name, clock in language.phrases("clock_words"):
             self.calendar.add(name, Calendar("minute", 60 * int(clock.partition(":")[0])), True)
         for name, relative in language.phrases("relative_dates"):

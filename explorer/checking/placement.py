@@ -118,7 +118,7 @@ def _owns_the_context(
     # The mark of a splice: the mention has the rival's very neighbours, and not its own.
     own_run = max(sum(shared_neighbours(span, text, each, source)) for each in same)
     run = sum(shared_neighbours(span, text, rival, source)) - own_run
-    if own_run > 1 and run <= 0:
+    if own_run > 1 and (run <= 0 or (not article.is_short and own_run > 2)):
         return None
     if is_short and not named:
         return rival

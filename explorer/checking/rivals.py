@@ -55,7 +55,7 @@ class Rivals:
             return likeness > -0.7
         left, right = shared_neighbours(span, text, rival, self._article.text)
         if likeness > 1:  # the same digits
-            return left + right > 0 or span.group in CURRENCIES
+            return left + right > 0 or (span.group in CURRENCIES and _within(span, rival, 1000))
         return likeness >= 0 and left > 1 and right > 0 and left + right >= _SURE_NEIGHBOURS
 
     def _respelled(self, name: Name, text: Text) -> Span | None:
@@ -131,6 +131,11 @@ class Rivals:
         elif span.group not in CURRENCIES and ours_amount.unit != their_amount.unit:
             score -= 0.8
         return score
+
+
+def _within(one: Span, other: Span, factor: int) -> bool:
+    sizes = [abs(each.amounts[0].base) for each in (one, other) if isinstance(each, Quantity)]
+    return max(sizes) <= factor * min(sizes)
 
 
 def _same_shape(one: str, other: str) -> bool:

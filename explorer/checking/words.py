@@ -16,6 +16,7 @@ from explorer.languages.spelling import INVISIBLE, fold, respell
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _REMEMBERED_WORDS = 200_000
 _STEM_LETTERS = 5
+_CASE_ENDING = 4  # letters that may follow a surname's own ending
 _RESTORED_SPELLINGS = 300
 _DIGITS = re.compile(r"\d[\d\s.,:]*", re.ASCII | re.DOTALL)
 # Longer runs of digits are codes, compared as text.
@@ -155,7 +156,9 @@ class Word:
     @cached_property
     def has_surname_ending(self) -> bool:
         endings = self.speller.lists.get("surname_endings", ())
-        return not self.is_ordinary and any(each in self.folded[2:] for each in endings)
+        return not self.is_ordinary and any(
+            each in self.folded[2:][-len(each) - _CASE_ENDING :] for each in endings
+        )
 
     @cached_property
     def is_acronym(self) -> bool:

@@ -124,4 +124,4 @@ def print_table(
         table.add_row(
             *(Text(harmless(f"{cell:,}" if isinstance(cell, int) else str(cell))) for cell in row)
         )
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    Console(width=None if sys.stdout.isatty() else 300).print(table)

@@ -105,7 +105,8 @@ def _percent(probability: float) -> str:
 
 def _considered(token: "Token") -> str:
     others = (
-        f"“{each.text}” {_percent(each.probability)}" for each in token.alternatives[:_SHOWN_ALTERNATIVES]
+        f"“{each.text}” {_percent(each.probability)}"
+        for each in token.alternatives[:_SHOWN_ALTERNATIVES]
     )
     return f"It also considered {', '.join(others)}."
 

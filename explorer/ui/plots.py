@@ -60,7 +60,10 @@ def decoder_chart(
     for verdict, (colour, pattern) in _VERDICT_STYLES.items():
         counts = [sum(each.verdict == verdict for each in report.mentions) for report in reports]
         if any(counts):
-            marker = {"color": colour, "pattern": {"shape": pattern, "solidity": 0.15, "fillmode": "overlay"}}
+            marker = {
+                "color": colour,
+                "pattern": {"shape": pattern, "solidity": 0.15, "fillmode": "overlay"},
+            }
             figure.add_bar(
                 y=rows,
                 x=counts,

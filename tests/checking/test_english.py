@@ -18,6 +18,7 @@ from tests.checking.cases import assert_verdicts, table
         "It hired [three hundred and twelve] people in the [2020s~].",
         "[gordon treadwell] and [steve!] [fenwick-hale] went to [slovakia] .",
         "[GORDON TREADWELL] OPENS CLINIC IN [POLAND!]",
+        "It was a [third!]-round tie.",
         "One may say that no one has seen a second of it.",
     ),
     (

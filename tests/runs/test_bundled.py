@@ -1,0 +1,40 @@
+import pytest
+
+import explorer
+from explorer.models import default_models
+from explorer.runs.reading import bundled_folder, open_run
+from explorer.runs.timeline import recorded
+
+RUNS = {"lt": "lithuanian", "ro": "romanian", "en": "english"}
+
+
+def test_they_fit_in_the_repository():
+    sizes = [path.stat().st_size for path in bundled_folder().rglob("*") if path.is_file()]
+    assert sum(sizes) < 40e6 and max(sizes) < 10e6
+
+
+@pytest.mark.parametrize(("language", "name"), RUNS.items())
+def test_each_run_is_whole_and_still_writes_what_it_recorded(language, name):
+    run = open_run(name)
+    assert len(run.runnable) >= 6 and run.runnable[0].step == 0 and not run.skipped
+    assert run.best.metrics["validation_loss"] < run.checkpoints[0].metrics["validation_loss"]
+    assert default_models(language)[-1] == name
+    [wanted] = [each for each in recorded(run, 0) if each.step == run.best.step]
+    [summary] = explorer.load(name).summarize(run.description.probes[0].article, wanted.decoder)
+    assert summary.text == wanted.summary and not summary.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "letters"), [("romanian", "ăâîșț ĂÂÎȘȚ"), ("lithuanian", "ąčęėįšųūž ĄČĘĖĮŠŲŪŽ")]
+)
+def test_the_vocabulary_has_every_letter(name, letters):
+    vocabulary = explorer.load(f"{name}@0").vocabulary
+    assert vocabulary.text(vocabulary.tokens(letters)) == letters
+
+
+def test_the_romanian_run_writes_headlines_with_comma_below():
+    probe = open_run("romanian").description.probes[1]
+    [headline] = explorer.load("romanian").summarize(
+        probe.article.translate(str.maketrans("șțȘȚ", "şţŞŢ")), "greedy", task="headline"
+    )
+    assert headline.text and not set(headline.text) & set("şţŞŢ") and not headline.notes
