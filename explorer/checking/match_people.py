@@ -61,7 +61,7 @@ def part_findings(name: Name, text: Text, pieces: list[Piece], article: Article)
 
 def _completions(piece: Piece, article: Article, after: bool) -> dict[Name, list[int]]:
     """The article's longer names that hold this piece, each with its parts after or before it."""
-    found = {}
+    found: dict[Name, list[int]] = {}
     for span in piece.evidence:
         name = article.name_at.get(span.first)
         if name and name.sort != "organisation":
