@@ -19,6 +19,8 @@ def without_borrowed_first_name(
     *before, left, right = pieces
     if not (left.evidence and right.evidence and len(left.parts) == len(right.parts) == 1):
         return pieces
+    if text[left.parts[0]].same(text[right.parts[0]]):  # A name said twice is no surname.
+        return [*before, left, Piece(right.parts, ())]
     owner = next(iter(_completions(left, article, after=True)), None)
     other = next(iter(_completions(right, article, after=False)), None)
     if owner is None or owner is other or text.hyphen(right.parts[0] - 1):
@@ -26,10 +28,12 @@ def without_borrowed_first_name(
     is_alias = bool(aliases_at(text, left.parts[0]))
     people = any(each and name_group(each, article.text) == "person" for each in (owner, other))
     opens_owner = any(each.first == owner.parts[0] for each in left.evidence)
+    # "Sri" of "Sri Lanka" means nothing alone.
+    splits_alias = bool(aliases_at(article.text, owner.parts[0]))
     if (
         name.sort == "person"
         or text[left.parts[0]].form_of("given_names")
-        or (people and opens_owner and not is_alias)
+        or ((people or splits_alias) and opens_owner and not is_alias)
     ):
         # Unless it is also a surname there, as in "Thomas Lee" beside "Ann Thomas".
         borrowed = other is not None or not _completions(left, article, after=False)
@@ -101,7 +105,7 @@ def _against(
 
 def _unknown(span: Name, piece: Piece, beside: Piece, text: Text, article: Article) -> Finding:
     if piece.borrowed_from:
-        reason = f"The article has this first name only in {article.quote(piece.borrowed_from)}."
+        reason = f"The article has this word only in {article.quote(piece.borrowed_from)}."
         return Finding(span, "unsupported", reason, (piece.borrowed_from, *beside.evidence[:1]))
     is_whole = len(piece.parts) > 1 and text[piece.parts[0]].form_of("given_names")
     if (

@@ -101,9 +101,14 @@ def _opens_name(text: Text, at: int) -> bool:
     word, hint = text[at], text.hints.get(at)
     if word.form_of("given_names") or word.form_of("name_openers") or (hint and hint.person):
         return True
-    if text.lexicon.language.noun_first:
-        return (word.form_of("heads") and text[at + 1].is_ordinary) or text[at + 1].form_of("heads")
-    return text[at + 1].form_of("heads") and not text.lexicon.language.lower_case_names
+    language, following = text.lexicon.language, text[at + 1]
+    if language.noun_first and word.form_of("heads") and following.is_ordinary:
+        return True
+    # A head in the genitive owns the word before it, as a bank owns its profit.
+    owns = following.folded.endswith(tuple(language.words("genitive_endings")))
+    if owns and not word.form_of("heads"):
+        return False
+    return following.form_of("heads") and not language.lower_case_names
 
 
 def _uncased(text: Text, at: int, before_name: bool, usage: UsageOf, caseless: bool) -> bool:

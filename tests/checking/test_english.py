@@ -22,6 +22,11 @@ from tests.checking.cases import assert_verdicts, table
         "One may say that no one has seen a second of it.",
     ),
     (
+        "Sir Alec met the striker Mendoza in Costa Rica.",
+        "He was met by Sir [Alec] [Alec!].",
+        "He met the striker [Costa!] [Mendoza].",
+    ),
+    (
         "Police questioned six suspects in 2015. The chase covered 2.5 kilometres, "
         "lasted 90 minutes and ended at 7.45pm. "
         "Temperatures fell to -4C. One in five witnesses, "

@@ -15,6 +15,7 @@ from tests.checking.cases import assert_verdicts, table
         "[ARD] plătește [o mie cinci sute de euro], nu [1.500 de lei!>1.500 de euro].",
         "Banii vin de la [Agenția Regională de Mediu!>Agenția Regională de Dezvoltare].",
         "[oana târziu] și [ion popescu!] au semnat la [constanța].",
+        "Bugetul [Agenției Regionale de Dezvoltare] a crescut.",
         "În cursul lunii, ca și în luna dinainte, nu s-a semnat nimic.",
         "Acordul a fost citit de [Iulia!].",
         "O nouă lege aduce mai mulți bani unui oraș, după luni de discuții.",
