@@ -25,12 +25,17 @@ class Visits:
     check_seconds: list[float] = field(default_factory=list)
 
 
-def visit_together(url: str, visitors: int, requests: int, model: str, first: int = 0) -> Visits:
+def connect(url: str, visitors: int) -> list[Client]:
+    return [Client(url, verbose=False, analytics_enabled=False) for _ in range(visitors)]
+
+
+def visit_together(clients: list[Client], requests: int, model: str, first: int = 0) -> Visits:
     """Each request has a number of its own, which must come back in its result."""
     visits, deadline = Visits(), time.monotonic() + _MOST_SECONDS
+    visitors = len(clients)
 
     def visit(visitor: int) -> None:
-        client = Client(url, verbose=False, analytics_enabled=False)
+        client = clients[visitor]
         for number in range(first + visitor, first + requests, visitors):
             own, example = str(70_000 + number), _EXAMPLES[number % len(_EXAMPLES)]
             article, start = f"{own}. {example.article}", time.monotonic()
@@ -75,9 +80,10 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         served("--model", model, scratch=Path(folder)) as server,
     ):
-        visit_together(server.url, 1, 10, model)
+        clients = connect(server.url, 20)
+        visit_together(clients[:1], 10, model)
         for done in range(0, 500, 100):
-            visits = visit_together(server.url, 20, 100, model, first=done)
+            visits = visit_together(clients, 100, model, first=done)
             seconds = sorted(visits.check_seconds)
             memory = server.process.memory_info().rss // 10**6
             print_row(

@@ -8,7 +8,7 @@ import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
-from benchmarks.load import visit_together
+from benchmarks.load import connect, visit_together
 from explorer.decoding.options import Options
 from explorer.languages.examples import examples_for
 from explorer.ui import workshop
@@ -54,7 +54,7 @@ def test_the_server_enforces_its_limits(client, changes, cause):
 
 def test_visitors_get_their_own_results_and_nothing_is_kept(server):
     assert (
-        visit_together(server.url, visitors=6, requests=30, model="google-t5/t5-small").faults == []
+        visit_together(connect(server.url, 6), requests=30, model="google-t5/t5-small").faults == []
     )
     kept = [path.read_bytes() for path in server.scratch.rglob("*") if path.is_file()]
     assert kept and not any(b"Skelhaven" in each for each in kept)
