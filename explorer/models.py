@@ -5,9 +5,9 @@ from dataclasses import replace
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
-from explorer.decoding.hub import Progress, locate, silent
+from explorer.decoding.models.hub import Progress, locate, silent
+from explorer.decoding.models.presets import ENGLISH_MODEL, LITHUANIAN_PAPER_MODEL
 from explorer.decoding.options import PRECISIONS, require_choice, require_whole
-from explorer.decoding.presets import ENGLISH_MODEL, LITHUANIAN_PAPER_MODEL
 from explorer.errors import InputError, ModelError
 from explorer.languages import language_name
 from explorer.runs.reading import (
@@ -58,8 +58,8 @@ def load(
         locate(name, progress)  # A wrong name is refused before PyTorch takes its time to start.
 
     progress("Starting PyTorch", None)
-    from explorer.decoding.kernels import choose_backend
     from explorer.decoding.loading import load_model
+    from explorer.decoding.networks.kernels import choose_backend
     from explorer.runs.weights import RunWeights
 
     backend = choose_backend(precision, device)

@@ -4,7 +4,7 @@ import re
 
 from explorer import limits
 from explorer.checking.checker import checker_for
-from explorer.checking.text import sentence_ends
+from explorer.checking.reading.text import sentence_ends
 from explorer.files.corpora import TASK_COLUMNS
 from explorer.languages import CODES, get_language
 from explorer.languages.spelling import respell

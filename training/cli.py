@@ -153,8 +153,8 @@ def stats(arguments: argparse.Namespace) -> None:
 
 def tokenizer(arguments: argparse.Namespace) -> None:
     """Train a SentencePiece unigram vocabulary, and compare it with another."""
-    from explorer.decoding.hub import locate_tokenizer
     from explorer.decoding.loading import open_tokenizer
+    from explorer.decoding.models.hub import locate_tokenizer
     from explorer.files.writing import require_new_folder, write_folder
     from explorer.languages.detection import detect_language
     from training.tokenizer import tokens_per_word, train_tokenizer

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from explorer.decoding.scores import Frame
-from explorer.decoding.vocabulary import Vocabulary
+from explorer.decoding.models.vocabulary import Vocabulary
+from explorer.decoding.search.scores import Frame
 from explorer.files.corpora import TASK_COLUMNS
 from explorer.files.tables import read_table
 from explorer.files.writing import write_folder

@@ -10,10 +10,10 @@ from typing import Any
 import torch
 import transformers
 
-from explorer.decoding.hub import ModelFolder
-from explorer.decoding.kernels import has_bf16
 from explorer.decoding.loading import open_model, open_tokenizer, opening
-from explorer.decoding.transplant import transplant
+from explorer.decoding.models.hub import ModelFolder
+from explorer.decoding.models.transplant import transplant
+from explorer.decoding.networks.kernels import has_bf16
 from explorer.errors import InputError
 from explorer.files.tables import read_table
 from explorer.runs.run import ROWS_FILE

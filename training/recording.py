@@ -9,8 +9,8 @@ from safetensors.torch import save_file
 
 from explorer import limits
 from explorer.decoding.decoders import parse_decoder
-from explorer.decoding.kernels import choose_backend
 from explorer.decoding.loading import quietly
+from explorer.decoding.networks.kernels import choose_backend
 from explorer.decoding.options import Options
 from explorer.decoding.summarizer import Article, Summarizer
 from explorer.evaluation.measures import measure

@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from explorer.decoding.hub import fingerprint
+from explorer.decoding.models.hub import fingerprint
 from explorer.errors import InputError
 from explorer.files.corpora import split_files
 from explorer.files.writing import require_new_folder

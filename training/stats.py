@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 
-from explorer.checking.text import sentence_ends
-from explorer.checking.words import speller_for
+from explorer.checking.reading.text import sentence_ends
+from explorer.checking.reading.words import speller_for
 from explorer.errors import InputError
 from explorer.evaluation.measures import words
 from explorer.files.corpora import TASK_COLUMNS, site_of

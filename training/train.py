@@ -11,9 +11,9 @@ from accelerate import PartialState
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 
-from explorer.decoding.hub import Progress, locate, silent
 from explorer.decoding.loading import frame_of, open_tokenizer
-from explorer.decoding.vocabulary import Vocabulary
+from explorer.decoding.models.hub import Progress, locate, silent
+from explorer.decoding.models.vocabulary import Vocabulary
 from explorer.errors import InputError, first_line
 from explorer.files.writing import write_folder
 from explorer.runs.reading import open_run

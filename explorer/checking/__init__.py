@@ -1,6 +1,5 @@
 """Text -> mentions -> evidence -> verdicts.
 
-`text` cuts a text into `words`. The `find_*` modules pick out its mentions, and `article` indexes
-the article's. The `match_*` modules look for each summary mention's evidence, `placement` asks
-whether its context belongs to another, and `checker` puts the verdicts into a `report`.
+The folders are the stages, in order: `reading`, `mentions`, `evidence`, `placement`. `checker`
+takes a summary through them to a `report`, and `partial` judges an unfinished one.
 """

@@ -4,21 +4,21 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from explorer import limits
-from explorer.checking.analyzers import DEFAULT_ANALYZER, analyzer_for, require_analyzer
-from explorer.checking.article import Article, supported
-from explorer.checking.context import Context
-from explorer.checking.find import find_spans
-from explorer.checking.lexicon import lexicon_for
-from explorer.checking.match_dates import match_moment
-from explorer.checking.match_names import match_name
-from explorer.checking.match_numbers import match_quantity, shares_noun
-from explorer.checking.name_pieces import NameSearch
+from explorer.checking.evidence.article import Article, supported
+from explorer.checking.evidence.dates import match_moment
+from explorer.checking.evidence.name_pieces import NameSearch
+from explorer.checking.evidence.names import match_name
+from explorer.checking.evidence.numbers import match_quantity, shares_noun
+from explorer.checking.mentions.find import find_spans
+from explorer.checking.mentions.spans import Finding, Moment, Name, Quantity, Span
 from explorer.checking.partial import Outlook, PartialJudge
-from explorer.checking.placement import group_of, misplaced
+from explorer.checking.placement.context import Context
+from explorer.checking.placement.misplaced import group_of, misplaced
+from explorer.checking.placement.rivals import Rivals
+from explorer.checking.reading.analyzers import DEFAULT_ANALYZER, analyzer_for, require_analyzer
+from explorer.checking.reading.lexicon import lexicon_for
+from explorer.checking.reading.text import Text
 from explorer.checking.report import FLAGGED, Mention, Report
-from explorer.checking.rivals import Rivals
-from explorer.checking.spans import Finding, Moment, Name, Quantity, Span
-from explorer.checking.text import Text
 from explorer.languages import CODES, get_language, language_name
 from explorer.languages.detection import detect_language, read_language
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from explorer.checking.article import Article
+from explorer.checking.evidence.article import Article
+from explorer.checking.mentions.spans import Finding, Moment, Name, Quantity
+from explorer.checking.reading.text import Text
 from explorer.checking.report import FLAGGED
-from explorer.checking.spans import Finding, Moment, Name, Quantity
-from explorer.checking.text import Text
 
 Outlook = Literal["accepted", "open", "rejected"]
 # A mention's neighbours decide whether it is misplaced, so that verdict waits for this many.

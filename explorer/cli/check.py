@@ -73,7 +73,7 @@ def check(arguments: argparse.Namespace) -> int:
 
 
 def _check_batch(arguments: argparse.Namespace) -> int:
-    from explorer.checking.analyzers import require_analyzer
+    from explorer.checking.reading.analyzers import require_analyzer
     from explorer.languages.detection import read_language
 
     require_analyzer(arguments.analyzer)

@@ -68,11 +68,11 @@ def add_parser(commands: Any) -> None:
 def evaluate(arguments: argparse.Namespace) -> None:
     """Score models, checkpoints and decoders on a test set, with factuality beside ROUGE."""
     import explorer
-    from explorer.decoding.hub import fingerprint
+    from explorer.decoding.models.hub import fingerprint
     from explorer.evaluation.journal import Journal
     from explorer.evaluation.running import Runner
     from explorer.evaluation.tables import Tables
-    from explorer.ui.evaluation_report import write_reports
+    from explorer.ui.views.evaluation import write_reports
 
     options, settings, systems = (
         options_of(arguments),

@@ -83,7 +83,7 @@ def _decoded(run: Any, article: str, arguments: argparse.Namespace) -> list[Any]
     options = options_of(arguments, task=arguments.task, long=arguments.long)
     run.to_run(None)
 
-    from explorer.decoding.kernels import choose_backend
+    from explorer.decoding.networks.kernels import choose_backend
     from explorer.runs.timeline import decoded
     from explorer.runs.weights import RunWeights
 

@@ -11,17 +11,17 @@ from typing import Any
 import torch
 import transformers
 
-from explorer.decoding.families import pack
-from explorer.decoding.hub import Progress, has_vocabulary, locate
-from explorer.decoding.kernels import Backend
-from explorer.decoding.network import Network
-from explorer.decoding.packed_network import PackedNetwork
-from explorer.decoding.plain_network import PlainNetwork, PromptedNetwork
-from explorer.decoding.presets import PRESETS, Preset
+from explorer.decoding.models.hub import Progress, has_vocabulary, locate
+from explorer.decoding.models.presets import PRESETS, Preset
+from explorer.decoding.models.vocabulary import Vocabulary
+from explorer.decoding.networks.families import pack
+from explorer.decoding.networks.kernels import Backend
+from explorer.decoding.networks.network import Network
+from explorer.decoding.networks.packed import PackedNetwork
+from explorer.decoding.networks.plain import PlainNetwork, PromptedNetwork
 from explorer.decoding.results import Identity
-from explorer.decoding.scores import Frame
+from explorer.decoding.search.scores import Frame
 from explorer.decoding.summarizer import Summarizer
-from explorer.decoding.vocabulary import Vocabulary
 from explorer.errors import ModelError, first_line
 from explorer.languages.detection import detect_language
 from explorer.limits import NEW_TOKENS

@@ -6,11 +6,11 @@ from math import exp
 
 from explorer.checking.checker import Checker
 from explorer.checking.report import Report
-from explorer.decoding.network import Source
+from explorer.decoding.models.vocabulary import UNKNOWN, Vocabulary
+from explorer.decoding.networks.network import Source
 from explorer.decoding.results import Alternative, RunnerUp, Summary, Token
-from explorer.decoding.search import Job
-from explorer.decoding.searchers import Hypothesis, Searcher
-from explorer.decoding.vocabulary import UNKNOWN, Vocabulary
+from explorer.decoding.search.batch import Job
+from explorer.decoding.search.searchers import Hypothesis, Searcher
 
 _RUNNERS_UP = 4
 

@@ -10,16 +10,16 @@ import numpy as np
 from explorer import __version__, limits
 from explorer.checking.checker import checker_for
 from explorer.decoding.decoders import DEFAULT_COMPARISON, PRESET_SETTINGS, Decoder
-from explorer.decoding.grounding import GroundingGuard
-from explorer.decoding.network import Network, Source
+from explorer.decoding.models.presets import Preset
+from explorer.decoding.models.vocabulary import Vocabulary
+from explorer.decoding.networks.network import Network, Source
 from explorer.decoding.options import Options, parse_decoders, require_whole
-from explorer.decoding.presets import Preset
 from explorer.decoding.request import Request
 from explorer.decoding.results import Identity, Summary
-from explorer.decoding.scores import Frame
-from explorer.decoding.search import Budget, search
-from explorer.decoding.searchers import Searcher
-from explorer.decoding.vocabulary import Vocabulary
+from explorer.decoding.search.batch import Budget, search
+from explorer.decoding.search.grounding import GroundingGuard
+from explorer.decoding.search.scores import Frame
+from explorer.decoding.search.searchers import Searcher
 from explorer.errors import InputError
 from explorer.languages import get_language, language_name
 from explorer.languages.spelling import respell

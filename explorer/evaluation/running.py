@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from explorer.checking.checker import checker_for
-from explorer.checking.text import sentence_ends
+from explorer.checking.reading.text import sentence_ends
 from explorer.decoding.decoders import parse_decoder
 from explorer.decoding.options import Options
 from explorer.evaluation.cases import Case

@@ -10,7 +10,14 @@ from typing import Any
 import torch
 from safetensors.torch import load_file
 
-from explorer.decoding.hub import (
+from explorer.decoding.loading import (
+    build_summarizer,
+    infer_preset,
+    open_model,
+    open_tokenizer,
+    opening,
+)
+from explorer.decoding.models.hub import (
     ModelFolder,
     Progress,
     fingerprint,
@@ -19,18 +26,11 @@ from explorer.decoding.hub import (
     silent,
     weight_files,
 )
-from explorer.decoding.kernels import Backend
-from explorer.decoding.loading import (
-    build_summarizer,
-    infer_preset,
-    open_model,
-    open_tokenizer,
-    opening,
-)
-from explorer.decoding.presets import PRESETS, Preset
+from explorer.decoding.models.presets import PRESETS, Preset
+from explorer.decoding.models.transplant import transplant
+from explorer.decoding.networks.kernels import Backend
 from explorer.decoding.results import Identity
 from explorer.decoding.summarizer import Summarizer
-from explorer.decoding.transplant import transplant
 from explorer.errors import ModelError
 from explorer.runs.run import (
     ADAPTER_CONFIG_FILE,

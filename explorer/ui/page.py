@@ -14,18 +14,11 @@ import explorer
 from explorer import limits
 from explorer.errors import InputError
 from explorer.evaluation.ratings import Ratings
-from explorer.ui import (
-    article_box,
-    assets,
-    check_tab,
-    checkpoints_tab,
-    compare_tab,
-    endpoints,
-    evaluate_tab,
-    ratings_tab,
-)
+from explorer.ui import endpoints
 from explorer.ui.catalogue import Catalogue
-from explorer.ui.controls import EXAMPLES, view
+from explorer.ui.tabs import article_box, check, checkpoints, compare, evaluate, rate
+from explorer.ui.tabs.controls import EXAMPLES, view
+from explorer.ui.views import assets
 from explorer.ui.workshop import Workshop
 
 _TITLE = "Factuality Explorer"
@@ -41,16 +34,16 @@ def build(catalogue: Catalogue, ratings: Ratings | None, workshop: Workshop) -> 
         view("header", _HEADER)
         box = article_box.build()
         with gr.Tab("Compare decoders"):
-            compare_tab.build(box, catalogue, workshop)
+            compare.build(box, catalogue, workshop)
         with gr.Tab("Checkpoints") as tab:
-            checkpoints_tab.build(box, tab, catalogue, workshop)
+            checkpoints.build(box, tab, catalogue, workshop)
         with gr.Tab("Check a summary") as tab:
-            check_tab.build(box, tab)
+            check.build(box, tab)
         with gr.Tab("Evaluate"):
-            opened = evaluate_tab.build(catalogue)
+            opened = evaluate.build(catalogue)
         if ratings:
             with gr.Tab("Rate"):
-                ratings_tab.build(catalogue, ratings, opened)
+                rate.build(catalogue, ratings, opened)
         endpoints.build(catalogue, workshop)
     return page.queue(max_size=limits.QUEUED_REQUESTS, api_open=False)
 
@@ -104,7 +97,7 @@ def launch(
 
 def _warm_up() -> None:
     """Load the dictionaries and the plots' classes while the first visitor is still pasting."""
-    from explorer.ui.plots import decoder_chart
+    from explorer.ui.views.plots import decoder_chart
 
     for example in EXAMPLES.values():
         decoder_chart([""], [explorer.check(example.article, example.summary)], None)

@@ -79,7 +79,7 @@ class Workshop:
         )
 
     def _timeline(self, run: Run, order: Order) -> Generator[list[Entry], None, None]:
-        from explorer.decoding.kernels import choose_backend
+        from explorer.decoding.networks.kernels import choose_backend
         from explorer.runs.weights import RunWeights
 
         backend = choose_backend(self._settings["precision"], self._settings["device"])

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import explorer
-from explorer.checking.analyzers import analyzer_for
+from explorer.checking.reading.analyzers import analyzer_for
 from explorer.languages import CODES, get_language
 from explorer.languages.examples import examples_for
 from tests.conftest import python

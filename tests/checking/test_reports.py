@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import explorer
 from explorer.checking import checker
-from explorer.checking.text import sentence_ends
+from explorer.checking.reading.text import sentence_ends
 from explorer.languages import CODES
 from explorer.languages.examples import examples_for
 from tests.conftest import python

@@ -1,5 +1,5 @@
 import explorer
-from explorer.decoding.grounding import GroundingGuard
+from explorer.decoding.search.grounding import GroundingGuard
 
 # It gives surnames alone, and no place, which tempts a model trained on the BBC's leads.
 ARTICLE = (

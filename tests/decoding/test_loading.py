@@ -8,9 +8,9 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokeni
 
 import explorer
 from explorer import models
-from explorer.decoding import hub
-from explorer.decoding.presets import LITHUANIAN_PAPER_MODEL
-from explorer.decoding.vocabulary import Vocabulary
+from explorer.decoding.models import hub
+from explorer.decoding.models.presets import LITHUANIAN_PAPER_MODEL
+from explorer.decoding.models.vocabulary import Vocabulary
 from explorer.languages.examples import examples_for
 from tests import tiny
 from training.tokenizer import train_tokenizer

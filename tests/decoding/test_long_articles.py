@@ -6,10 +6,10 @@ from transformers import AutoModelForSeq2SeqLM
 
 import explorer
 from explorer.decoding.decoders import DEFAULT_COMPARISON
-from explorer.decoding.families import pack
-from explorer.decoding.kernels import choose_backend
-from explorer.decoding.memory import IndexMemory, WindowMemory, windows
-from explorer.decoding.network import Source
+from explorer.decoding.networks.families import pack
+from explorer.decoding.networks.kernels import choose_backend
+from explorer.decoding.networks.memory import IndexMemory, WindowMemory, windows
+from explorer.decoding.networks.network import Source
 from explorer.languages.examples import examples_for
 
 FERRY, FINAL = (each.article for each in examples_for("en"))

@@ -7,10 +7,10 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import explorer
 from benchmarks.oracle import generate
-from explorer.decoding import kernels
 from explorer.decoding.decoders import THE_SIX, parse_decoder
+from explorer.decoding.networks import kernels
 from explorer.decoding.options import Options
-from explorer.decoding.search import Budget
+from explorer.decoding.search.batch import Budget
 from explorer.decoding.summarizer import Article
 from explorer.languages.examples import examples_for
 from tests.tiny import CONFIGS

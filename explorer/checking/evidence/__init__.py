@@ -1,0 +1,1 @@
+"""Look for each of a summary's mentions in the article."""

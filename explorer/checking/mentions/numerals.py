@@ -1,0 +1,210 @@
+"""Read one number, in digits or in words, at a place in a text."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from explorer.checking.reading.text import Text
+
+ONE = Fraction(1)
+_VULGAR = {"½": Fraction(1, 2), "¼": Fraction(1, 4), "¾": Fraction(3, 4), "⅓": Fraction(1, 3)}
+_ROMAN = re.compile("X{0,3}(IX|IV|V?I{0,3})")
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_SCALE_LETTERS = {"k": 10**3, "m": 10**6, "b": 10**9}
+
+
+class Number(NamedTuple):
+    last: int
+    value: Fraction
+    step: Fraction = ONE
+    sort: Literal["cardinal", "ordinal", "fraction", "vague", "years"] = "cardinal"
+    spelled: bool = False
+    scale: Fraction = ONE  # the scale word that is already in the value
+
+
+@lru_cache(maxsize=4096)
+def read_digits(text: str, decimal_mark: str) -> tuple[Fraction, Fraction] | None:
+    """The value and its step. "1.500" is 1500 where the comma is the decimal mark."""
+    text = "".join(text.split())
+    marks = [c for c in text if not c.isdigit()]
+    groups = re.split("[.,]", text)
+    if ":" in marks:
+        return None
+    decimals = ""
+    if marks:
+        grouping = len(groups[-1]) == 3 and groups[0] != "0" and len(groups[0]) <= 3
+        lone = marks.count(marks[-1]) == 1
+        if lone and (marks[-1] == decimal_mark or len(marks) > 1 or not grouping):
+            decimals = groups.pop()
+        if any(len(group) not in (2, 3) for group in groups[1:]) or (
+            len(groups) > 1 and len(groups[-1]) != 3
+        ):
+            return None
+    step = Fraction(1, 10 ** len(decimals))
+    return int("".join(groups) + decimals) * step, step
+
+
+def read_number(text: Text, at: int) -> Number | None:
+    word = text[at]
+    if word.is_digits:
+        number = _in_digits(text, at)
+    elif word.text in _VULGAR:
+        number = Number(at + 1, _VULGAR[word.text], sort="fraction")
+    elif word.numeral:
+        return _in_words(text, at)
+    else:
+        return _roman(text, at)
+    return _scaled(text, number) if number and number.sort == "cardinal" else number
+
+
+def scale_letter(text: Text, at: int) -> int | None:
+    """The k of £30k."""
+    return _SCALE_LETTERS.get(text[at].folded) if text.glued(at) else None
+
+
+def _in_digits(text: Text, at: int) -> Number | None:
+    read = read_digits(text[at].text, text.lexicon.language.data["decimal_mark"])
+    if read is None:
+        return None
+    value, step = read
+    if text[at + 1].text in _VULGAR:
+        return Number(at + 2, value + _VULGAR[text[at + 1].text], Fraction(1, 4))
+    suffix = at + 1 + text.hyphen(at + 1)
+    if text.glued(suffix) and text[suffix].among("age_suffixes"):
+        return Number(suffix + 1, value, step, "years")
+    if text.glued(suffix) and text[suffix].among("ordinal_suffixes"):
+        return Number(suffix + 1, value, step, "ordinal")
+    return Number(at + 1, value, step)
+
+
+def _roman(text: Text, at: int) -> Number | None:
+    """A Roman numeral, where the words around it show that it is one."""
+    found = _ROMAN.fullmatch(text[at].text)
+    if not found or text.is_initial(at):
+        return None
+    before, after = text[at - 1], text[at + 1]
+    last = at + 3 if text.hyphen(at + 1) and text[at + 2].among("ordinal_suffixes") else at + 1
+    cues = ("century_words", "quarter_words", "ordinal_before")
+    if not (
+        last > at + 1
+        or any(before.among(each) or after.among(each) for each in cues)
+        or (
+            text.lexicon.language.lower_case_names
+            and after.text.islower()
+            and not before.is_capital
+        )
+    ):
+        return None
+    value = 10 * (len(found[0]) - len(found[1])) + _ROMAN_UNITS.index(found[1])
+    return Number(last, Fraction(value), sort="ordinal")
+
+
+def _next_word(text: Text, at: int) -> int:
+    """Step over a hyphen or a link: forty-five, 25 de mii, half a million."""
+    at += text.hyphen(at)
+    for _ in range(2):
+        at += text[at].among("links")
+    return at + text.hyphen(at)
+
+
+def _scaled(text: Text, number: Number) -> Number:
+    """With the scale words after it: 2,5 mln., 25 de mii, 3 mii de miliarde."""
+    while text.continues(at := _next_word(text, number.last)):
+        numeral = text[at].numeral
+        if not numeral or numeral.sort not in ("scale", "scales") or numeral.value <= number.scale:
+            break
+        size = numeral.value
+        number = number._replace(
+            last=text.past_dot(at + 1),
+            value=number.value * size,
+            step=number.step * size,
+            scale=number.scale * size,
+            sort="cardinal" if number.sort == "fraction" else number.sort,
+        )
+    return number
+
+
+def and_a_half(text: Text, at: int) -> int | None:
+    """Where "and a half" ends, if it starts here."""
+    at += text.hyphen(at)
+    if not text[at].among("numeral_joiners"):
+        return None
+    at = _next_word(text, at + 1)
+    numeral = text[at].numeral
+    return at + 1 if numeral and numeral.value == Fraction(1, 2) else None
+
+
+def _in_words(text: Text, at: int) -> Number | None:
+    numeral = text[at].numeral
+    if numeral is None:
+        return None
+    value, sort = numeral
+    if sort == "scales":
+        return _scaled(text, Number(at + 1, value, value, "vague", True, value))
+    if sort == "part":
+        return _scaled(text, Number(at + 1, value, value / 10, "fraction", True))
+    if sort in ("ordinal", "years"):
+        return Number(at + 1, value, ONE, sort, True)
+    if sort == "scale":
+        if text[at].among("abbreviations") or text[at].folded in ("bn", "mn", "tn"):
+            return None
+        return _added(text, _scaled(text, Number(at + 1, value, value, "cardinal", True, value)))
+    return _added(text, _below_a_hundred(text, at, value))
+
+
+def _below_a_hundred(text: Text, at: int, value: Fraction) -> Number:
+    number = Number(at + 1, value, spelled=True)
+    following = at + 1 + text.hyphen(at + 1)
+    if value >= 20 and value % 10 == 0:
+        joined = text[following].among("numeral_joiners") and text.lexicon.language.noun_first
+        unit = text[following + joined].numeral
+        if (
+            unit
+            and unit.sort in ("cardinal", "ordinal")
+            and 0 < unit.value < 10
+            and not text[following].among("links")
+        ):
+            number = Number(following + joined + 1, value + unit.value, ONE, unit.sort, True)
+    elif (part := text[following].numeral) and part.value and text.continues(following):
+        # "Two thirds", and "one third" or "a third of", where the singular is also an ordinal.
+        singular = value == 1 and part.sort == "ordinal" and 2 < part.value <= 10
+        after = text[following + 1 + text.hyphen(following + 1)]
+        if singular and (not text[at].among("links") or not after.is_content):
+            return _scaled(
+                text, Number(following + 1, 1 / part.value, sort="fraction", spelled=True)
+            )
+        if part.sort == "part" and value * part.value < 1:
+            return _scaled(
+                text, Number(following + 1, value * part.value, sort="fraction", spelled=True)
+            )
+    if number.sort == "cardinal" and (last := and_a_half(text, number.last)):
+        number = number._replace(
+            last=last, value=number.value + Fraction(1, 2), step=Fraction(1, 2)
+        )
+    return _scaled(text, number) if number.sort == "cardinal" else number
+
+
+def _added(text: Text, number: Number) -> Number:
+    """With the smaller numbers after a scale word: two hundred and five thousand."""
+    while number.scale > 1 and number.sort == "cardinal":
+        at = number.last + (text[number.last].folded == "and")
+        numeral = text[at].numeral
+        if not numeral or not text.continues(at) or text[at].among("links"):
+            break
+        if numeral.sort == "ordinal":
+            rest = Number(at + 1, numeral.value, sort="ordinal")
+        elif numeral.sort == "scale":
+            rest = Number(at + 1, numeral.value, scale=numeral.value)
+        elif numeral.sort == "cardinal":
+            rest = _below_a_hundred(text, at, numeral.value)
+        else:
+            break
+        if rest.scale > number.scale:  # two hundred five thousand
+            total = number.value * rest.scale + rest.value
+        elif rest.value < number.scale:
+            total = number.value + rest.value
+        else:
+            break
+        number = rest._replace(value=total, spelled=True)
+    return number

@@ -1,0 +1,1 @@
+"""A text as words and sentences, with what the dictionaries know of each word."""

@@ -1,0 +1,1 @@
+"""A model's files, its preset and its vocabulary."""

@@ -1,0 +1,110 @@
+"""The fast step for the T5 and BART families: all rows of all articles read the weights once."""
+
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+
+import torch
+from torch import Tensor
+
+from explorer.decoding.networks.kernels import Backend
+from explorer.decoding.networks.layers import Stack, Transformer
+from explorer.decoding.networks.memory import IndexMemory, WindowMemory, attend, windows
+from explorer.decoding.networks.network import Prefix, Source
+from explorer.decoding.networks.prefix_tree import PrefixTree
+
+Attention = Callable[[int, Tensor], Tensor]  # a layer's depth and its projected rows -> their mix
+_OPERATIONS_A_SECOND = 380e9
+_ROWS_A_READ = 20  # Reading the weights takes as long as multiplying them by this many rows.
+
+
+class PackedNetwork:
+    reads_whole = True
+    scores_drafts = True
+    shares_article = True
+
+    def __init__(self, model: Transformer, backend: Backend, window: int, top_states: int) -> None:
+        self._model = model
+        self._backend = backend
+        self._window = window
+        self._top_states = top_states
+        decoder = model.decoder
+        self.bytes_per_token = len(decoder.layers) * 2 * decoder.heads * decoder.head_size * 4
+
+    def read(self, source: Source) -> Generator[float, None, WindowMemory | IndexMemory]:
+        parts = list(windows(source, self._window))
+        kept = []
+        for done, window in enumerate(parts):
+            yield done / len(parts)
+            kept.append(self._encode(window.tokens)[window.kept])
+        states = torch.cat(kept)
+        if len(parts) == 1:
+            return WindowMemory(self._model.decoder, states)
+        return IndexMemory(self._model.decoder, states, self._top_states, self._backend)
+
+    def estimate_seconds(self, article_tokens: int, rows: int, steps: int) -> float:
+        decoder, is_long = self._model.decoder, article_tokens > self._window
+        layers, width = len(decoder.layers), decoder.heads * decoder.head_size
+        weights = 16 * layers * width**2  # of either stack, near enough
+        reading = 2 * weights * article_tokens * (2 if is_long else 1)
+        looked_at = article_tokens * (decoder.heads if is_long else 1) + rows * steps // 8
+        step = 2 * weights * (rows + _ROWS_A_READ) + 4 * rows * layers * width * looked_at
+        on_gpu = self._backend.device.type == "cuda"
+        return (reading + steps * step) / (_OPERATIONS_A_SECOND * (10 if on_gpu else 1))
+
+    def new_cache(self, memory: WindowMemory | IndexMemory) -> PrefixTree:
+        return PrefixTree(self._model.decoder, memory, self._backend.device)
+
+    def score(self, requests: Sequence[tuple[PrefixTree, Sequence[Prefix]]]) -> Tensor:
+        for tree, prefixes in requests:
+            tree.extend(prefixes)
+        sizes = [len(prefixes) for _, prefixes in requests]
+        last = [(prefix[-1], len(prefix) - 1) for _, prefixes in requests for prefix in prefixes]
+        tokens, positions = torch.tensor(last, device=self._backend.device).unbind(1)
+        hidden = _forward(
+            self._model.decoder,
+            tokens,
+            positions,
+            _by_request([tree.attend for tree, _ in requests], sizes),
+            _by_request([tree.memory.attend for tree, _ in requests], sizes),
+        )
+        return self._model.logits(hidden)
+
+    def _encode(self, tokens: list[int]) -> Tensor:
+        encoder, device = self._model.encoder, self._backend.device
+        positions = torch.arange(len(tokens), device=device)
+        bias = None
+        if encoder.position_bias:
+            bias = encoder.position_bias(positions - positions[:, None])[None]
+
+        def attention(_: int, projected: Tensor) -> Tensor:
+            parts = projected.view(len(tokens), 3, encoder.heads, -1)
+            keys, values = parts[None, :, 1:].permute(2, 0, 3, 1, 4).contiguous()
+            return attend(encoder, parts[:, 0], keys, values, bias)
+
+        return _forward(encoder, torch.tensor(tokens, device=device), positions, attention, None)
+
+
+def _by_request(attentions: list[Attention], sizes: list[int]) -> Attention:
+    """Send each request's rows to its own cache."""
+    if len(attentions) == 1:
+        return attentions[0]
+    return lambda depth, rows: torch.cat(
+        [each(depth, part) for each, part in zip(attentions, rows.split(sizes), strict=True)]
+    )
+
+
+def _forward(
+    stack: Stack, tokens: Tensor, positions: Tensor, own: Attention, other: Attention | None
+) -> Tensor:
+    def block(project: Callable, mix: Attention, output: Callable, at: int, rows: Tensor) -> Tensor:
+        return output(mix(at, project(rows)))
+
+    hidden = stack.embed(tokens, positions)
+    for depth, layer in enumerate(stack.layers):
+        attention = partial(block, layer.query_key_value, own, layer.attention_output, depth)
+        hidden = stack.residual(hidden, layer.attention_norm, attention)
+        if layer.cross and other:
+            attention = partial(block, layer.cross.query, other, layer.cross.output, depth)
+            hidden = stack.residual(hidden, layer.cross.norm, attention)
+        hidden = stack.residual(hidden, layer.feed_forward_norm, layer.feed_forward)
+    return stack.final_norm(hidden)

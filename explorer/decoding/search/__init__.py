@@ -1,0 +1,1 @@
+"""The one search, and the choices that each decoder makes in it."""

@@ -1,0 +1,235 @@
+"""The Compare decoders tab."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import gradio as gr
+
+import explorer
+from explorer import limits
+from explorer.checking.checker import checker_for
+from explorer.decoding.decoders import parse_decoder
+from explorer.decoding.options import Options
+from explorer.errors import ExplorerError
+from explorer.files.markup import escape
+from explorer.languages.detection import detect_language
+from explorer.ui.catalogue import Catalogue
+from explorer.ui.tabs import decoder_editor
+from explorer.ui.tabs.controls import (
+    EXAMPLES,
+    MODEL_EVENT,
+    QUICK_EVENT,
+    ArticleBox,
+    on_example,
+    view,
+)
+from explorer.ui.views import highlighter, plots
+from explorer.ui.workshop import Order, Status, Workshop
+
+if TYPE_CHECKING:
+    from explorer.decoding.results import Summary
+
+_EMPTY = highlighter.notes(
+    ["Each decoder's summary will appear here, checked against the article."], "empty"
+)
+
+
+def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
+    with gr.Row(elem_classes="fx-controls"):
+        default = ("The language's default", "")
+        model = gr.Dropdown(
+            [default, *catalogue.model_choices()],
+            value="",
+            label="Model",
+            filterable=False,
+            scale=3,
+            elem_id="model",
+        )
+        task = gr.Dropdown(
+            [("Summary", "summary")],
+            label="Write a",
+            allow_custom_value=True,
+            visible=False,
+            elem_id="task",
+        )
+        start = gr.Button(
+            "Compare decoders", variant="primary", elem_id="compare", scale=0, min_width=190
+        )
+        stop = gr.Button("Stop", elem_id="stop", scale=0, min_width=90)
+    with gr.Accordion("Decoders and settings", open=False, elem_id="settings"):
+        decoders = decoder_editor.build()
+        with gr.Row():
+            shortest = gr.Number(0, label="Fewest tokens", precision=0, elem_id="min-tokens")
+            longest = gr.Number(
+                0, label="Most tokens (0 is the model's own)", precision=0, elem_id="max-tokens"
+            )
+            seed = gr.Number(0, label="Seed", precision=0, elem_id="seed")
+            modes = [("Read whole", "whole"), ("Read only the start", "truncate")]
+            long = gr.Dropdown(modes, label="Long articles", filterable=False, elem_id="long")
+        reference = gr.Textbox(
+            label="Reference summary, for ROUGE (optional)", lines=2, elem_id="reference"
+        )
+        title = gr.Textbox(
+            label="Headline, for a prompted language model (optional)", elem_id="title"
+        )
+    status, results = view("compare-status"), view("compare-results", _EMPTY)
+    chart = gr.Plot(show_label=False, visible=False, elem_id="compare-chart")
+
+    def compare(
+        article: str,
+        language: str,
+        model: str,
+        task: str,
+        decoders: list[str],
+        shortest: int | None,
+        longest: int | None,
+        seed: int | None,
+        long: str,
+        reference: str,
+        title: str,
+    ) -> Iterator[tuple[Any, ...]]:
+        try:
+            options = Options(shortest or 0, longest or None, seed or 0, task or None, long)
+            order = Order(article, decoders or [], options, language or None, title or None)
+            reference = _own_reference(reference, article)
+            found = checker_for(article, order.language).language
+            names = [each.name for each in catalogue.candidates(model, found)]
+            yield highlighter.progress("Starting"), gr.skip(), gr.update(visible=False)
+            with closing(workshop.summaries(names, order)) as frames:
+                for frame in frames:
+                    yield _frame(frame, order, reference, found)
+        except ExplorerError as error:
+            yield highlighter.notes([str(error)], "error"), gr.skip(), gr.skip()
+
+    def offer_tasks(article: str, language: str, model: str, task: str) -> Any:
+        found = language or detect_language(article or "")
+        tasks = next((each.tasks for each in catalogue.candidates(model, found)), ["summary"])
+        choices = [(each.title(), each) for each in tasks]
+        return gr.update(
+            choices=choices, value=task if task in tasks else tasks[0], visible=len(tasks) > 1
+        )
+
+    inputs = [
+        box.text,
+        box.language,
+        model,
+        task,
+        decoders,
+        shortest,
+        longest,
+        seed,
+        long,
+        reference,
+        title,
+    ]
+    running = start.click(compare, inputs, [status, results, chart], **MODEL_EVENT)
+    stop.click(
+        lambda: highlighter.notes(["Stopped."]), None, status, cancels=[running], **QUICK_EVENT
+    )
+    gr.on(
+        [box.text.change, box.language.change, model.change],
+        offer_tasks,
+        inputs[:4],
+        task,
+        trigger_mode="always_last",
+        **QUICK_EVENT,
+    )
+    on_example(box, lambda each: (each.reference, each.title), [reference, title])
+
+
+def _own_reference(reference: str, article: str) -> str:
+    """Blank where the reference was filled in for an example that has since been replaced."""
+    if (
+        not reference
+        or not reference.strip()
+        or any(
+            reference == each.reference and article != each.article for each in EXAMPLES.values()
+        )
+    ):
+        return ""
+    limits.require_text(reference, "reference", limits.SUMMARY_CHARACTERS)
+    return reference
+
+
+def _frame(
+    frame: "Status | list[Summary]", order: Order, reference: str, language: str | None
+) -> tuple[Any, ...]:
+    if isinstance(frame, Status):
+        return highlighter.progress(*frame), gr.skip(), gr.skip()
+    labels = [parse_decoder(each.decoder).label for each in frame]
+    scores = [
+        explorer.rouge(reference, each.text, language) if reference and each.finished else None
+        for each in frame
+    ]
+    shared = [line for line in frame[0].notes if all(line in each.notes for each in frame)]
+    first_with: dict[str, str] = {}
+    cards = []
+    for summary, label, own in zip(frame, labels, scores, strict=True):
+        cards.append(_card(summary, label, first_with.get(summary.text), shared, own))
+        if summary.finished:
+            first_with.setdefault(summary.text, label)
+    done = all(each.finished for each in frame)
+    download = (
+        {"article": order.article, "summaries": [asdict(each) for each in frame]} if done else None
+    )
+    writer = f"Written by {frame[0].model}."
+    right = (
+        highlighter.toolbar(["verdicts", "copied", "confidence"], download)
+        + highlighter.legend()
+        + highlighter.notes([writer], "small")
+        + highlighter.notes(shared)
+    )
+    html = highlighter.side_by_side(order.article, right + "".join(cards), frame[0].article_cut_at)
+    if not done:
+        read = frame[0].article_read
+        return (
+            highlighter.progress(*(("Reading the article", read) if read < 1 else ("Writing",))),
+            html,
+            gr.skip(),
+        )
+    reports = [each.report for each in frame if each.report]
+    figure = plots.decoder_chart(
+        labels, reports, [each["rougeL"] for each in scores if each] or None
+    )
+    return "", html, gr.update(value=figure, visible=bool(figure.data))
+
+
+def _card(
+    summary: "Summary", label: str, twin: str | None, shared_notes: list[str], scores: Any
+) -> str:
+    if summary.report is None:
+        return highlighter.card(label, "", f'<p class="fx-writing">{escape(summary.text)}</p>')
+    report = summary.report
+    badges = (highlighter.badge(f"Identical to {twin}") if twin else "") + highlighter.badge(
+        "Cut off by the length limit"
+    ) * summary.cut_off
+    body = highlighter.summary_views(summary.text, report, summary.tokens)
+    body += "" if twin else highlighter.reasons(report, summary.tokens)
+    body += highlighter.notes(
+        [report.reason, *(line for line in summary.notes if line not in shared_notes)]
+    )
+    facts = [
+        f"{len(summary.text.split())} words",
+        f"{len(summary.token_ids)} tokens",
+        *([highlighter.rouge_line(scores)] if scores else []),
+    ]
+    others = "".join(
+        f"<li>{escape(each.text)} <small>score {each.score:.3f}</small></li>"
+        for each in summary.runners_up
+    )
+    details = f'<code class="fx-signature">{escape(summary.signature)}</code>'
+    if scores:
+        details += f'<code class="fx-signature">ROUGE {escape(scores.signature)}</code>'
+    if others:
+        details += (
+            f"<p>Runners-up (this one scored {summary.score:.3f}):</p>"
+            f'<ol class="fx-runners-up">{others}</ol>'
+        )
+    more = "Signature and runners-up" if others else "Signature"
+    body += (
+        f"<details><summary>{escape(' · '.join(facts))} · <u>"
+        f"{more}</u></summary>{details}</details>"
+    )
+    return highlighter.card(label, badges + highlighter.tally(report), body, "data-finished")

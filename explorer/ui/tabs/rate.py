@@ -1,0 +1,111 @@
+"""The Rate tab: one output at a time, with no system's name and no highlights."""
+
+from typing import Any
+
+import gradio as gr
+
+from explorer.errors import ExplorerError, InputError
+from explorer.evaluation.ratings import CRITERIA, SCORES, Ratings, criteria_for
+from explorer.evaluation.results import Result, score_table
+from explorer.files.markup import escape, html_table
+from explorer.files.tables import read_table
+from explorer.ui.catalogue import Catalogue
+from explorer.ui.tabs.controls import QUICK_EVENT, view
+from explorer.ui.views import highlighter
+
+
+def build(catalogue: Catalogue, ratings: Ratings, opened: gr.State) -> None:
+    offered = _offered(catalogue)
+    with gr.Row(elem_classes="fx-controls"):
+        rater = gr.Textbox(
+            label="Your name or initials", info="Stored with your ratings", elem_id="rater", scale=3
+        )
+        begin = gr.Button(
+            "Start rating", variant="primary", elem_id="rate-start", scale=0, min_width=150
+        )
+    output = view("rate-output")
+    with gr.Row():
+        scores = [
+            gr.Radio(
+                list(SCORES),
+                label=name.title(),
+                info=meaning.capitalize(),
+                visible=False,
+                elem_id=f"rate-{name}",
+                min_width=340,
+            )
+            for name, meaning in CRITERIA.items()
+        ]
+    save = gr.Button("Save and go on", variant="primary", visible=False, elem_id="rate-save")
+    message, shown = view("rate-message"), gr.State(None)
+    outputs = [shown, output, message, save, *scores]
+
+    def show_next(rater: str, results: list[Result]) -> tuple[Any, ...]:
+        try:
+            left = ratings.unrated(rater, results or offered)
+        except ExplorerError as error:
+            return _refusal(error)
+        if not left:  # The report names the systems, so a rater sees it only at the end.
+            report = "".join(html_table(*each) for each in ratings.tables())
+            return (
+                None,
+                report,
+                highlighter.notes(["You have rated every output."]),
+                *[gr.update(visible=False)] * (1 + len(scores)),
+            )
+        task = left[0]["task"]
+        card = highlighter.card(
+            task.title(),
+            highlighter.badge(f"{len(left):,} left"),
+            f'<p class="fx-plain">{escape(left[0]["summary"])}</p>',
+        )
+        fields = (gr.update(value=None, visible=name in criteria_for(task)) for name in CRITERIA)
+        return (
+            left[0],
+            highlighter.side_by_side(left[0]["article"], card),
+            "",
+            gr.update(visible=True),
+            *fields,
+        )
+
+    def rate(
+        rater: str, results: list[Result], result: Result | None, *given: int | None
+    ) -> tuple[Any, ...]:
+        try:
+            if result is None:
+                raise InputError("Choose Start rating again; this page has lost its place.")
+            ratings.rate(rater, result, dict(zip(CRITERIA, given, strict=True)))
+        except ExplorerError as error:
+            return _refusal(error)
+        return show_next(rater, results)
+
+    gr.on([begin.click, rater.submit], show_next, [rater, opened], outputs, **QUICK_EVENT)
+    save.click(rate, [rater, opened, shown, *scores], outputs, **QUICK_EVENT)
+
+
+def _refusal(error: ExplorerError) -> tuple[Any, ...]:
+    return (
+        gr.skip(),
+        gr.skip(),
+        highlighter.notes([str(error)], "error"),
+        *[gr.skip()] * (1 + len(CRITERIA)),
+    )
+
+
+def _offered(catalogue: Catalogue) -> list[Result]:
+    """The listed evaluations' outputs, or with none of those the runs' recorded ones."""
+    tables = (read_table(path, ["article", "summary"]) for path in catalogue.results().values())
+    listed = [
+        each for rows in tables for each in score_table(rows, None, "words", lambda note: None)
+    ]
+    return listed or [
+        {
+            "task": output.task,
+            "system": f"{name}@{checkpoint.step}",
+            "article": run.description.probes[output.probe].article,
+            "summary": output.summary,
+        }
+        for name, run in catalogue.runs().by_name.items()
+        for checkpoint in run.checkpoints
+        for output in checkpoint.outputs
+    ]

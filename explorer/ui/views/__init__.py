@@ -1,0 +1,1 @@
+"""Results as HTML and plots. Saved reports use them too, so nothing here imports Gradio."""
