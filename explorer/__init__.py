@@ -6,15 +6,32 @@ from typing import TYPE_CHECKING, Any
 from explorer.errors import ExplorerError, InputError, ModelError
 
 if TYPE_CHECKING:
+    from explorer.api.evaluate import evaluate
+    from explorer.api.timeline import timeline
     from explorer.checking.checker import check
     from explorer.evaluation.rouge import rouge
-    from explorer.models import load
+    from explorer.runs.models import load
 
 __version__ = "0.1.0"
-__all__ = ["ExplorerError", "InputError", "ModelError", "check", "load", "rouge"]
+__all__ = [
+    "ExplorerError",
+    "InputError",
+    "ModelError",
+    "check",
+    "evaluate",
+    "load",
+    "rouge",
+    "timeline",
+]
 
 # Imported on first use, so that checking never pays for torch and --help pays for nothing.
-_HOMES = {"check": "checking.checker", "load": "models", "rouge": "evaluation.rouge"}
+_HOMES = {
+    "check": "checking.checker",
+    "evaluate": "api.evaluate",
+    "load": "runs.models",
+    "rouge": "evaluation.rouge",
+    "timeline": "api.timeline",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,11 @@
 """What both command lines share: running a command, its errors, its options and its progress."""
 
 import argparse
+import math
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
@@ -13,6 +15,7 @@ from explorer.errors import ExplorerError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_LOG_SECONDS = 30
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -82,29 +85,42 @@ def counting(unit: str, total: int | None = None, done: int = 0) -> Iterator[Any
     """A progress bar on standard error, which a log file gets only now and then."""
     from tqdm import tqdm
 
-    interval = 0.2 if sys.stderr.isatty() else 30
+    interval = 0.2 if sys.stderr.isatty() else _LOG_SECONDS
     with tqdm(total=total, initial=done, unit=f" {unit}", mininterval=interval, delay=1) as bar:
         yield bar
 
 
 class StatusLine:
-    """Progress by stage: rewritten in place in a terminal, and a line a stage elsewhere."""
+    """Progress by stage: rewritten in place in a terminal, and a line now and then elsewhere."""
 
     def __init__(self) -> None:
-        self._last = ""
+        self._stage = ""
+        self._started = self._logged = 0.0
 
     def __call__(self, message: str, share: float | None) -> None:
+        now, is_new = time.monotonic(), message != self._stage
+        if is_new:
+            self._stage, self._started = message, now
+        line = f"{message}…" if not share else f"{message}: {share:.0%}"
+        if share and now - self._started > _LOG_SECONDS:
+            line += f", about {math.ceil((now - self._started) * (1 / share - 1) / 60)} min left"
         if sys.stderr.isatty():
-            percent = "" if share is None else f" {share:.0%}"
-            print(f"\r\x1b[K{harmless(message)}{percent}", end="", file=sys.stderr, flush=True)
-        elif message != self._last:
-            note(f"{message}…")
-        self._last = message
+            print(f"\r\x1b[K{harmless(line)}", end="", file=sys.stderr, flush=True)
+        elif is_new or now - self._logged > _LOG_SECONDS:
+            note(line)
+            self._logged = now
+
+    def note(self, message: str) -> None:
+        self._clear()
+        note(message)
 
     def __enter__(self) -> "StatusLine":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._clear()
+
+    def _clear(self) -> None:
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 

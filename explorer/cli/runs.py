@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from explorer import limits
+import explorer
 from explorer.cli.console import StatusLine, add_command, add_table_options, note, renamed_columns
 from explorer.cli.display import print_summary
-from explorer.cli.summarize import CUT_OFF, add_decoding_options, options_of
-from explorer.decoding.options import LONG_MODES, TASKS, parse_decoders
+from explorer.cli.summarize import CUT_OFF, add_decoding_options, decoding_settings
+from explorer.decoding.options import LONG_MODES, TASKS
 from explorer.files.articles import read_article
 from explorer.files.tables import read_table
 from explorer.files.writing import to_json
@@ -38,29 +38,24 @@ def add_parser(commands: Any) -> None:
 
 def timeline(arguments: argparse.Namespace) -> None:
     """Show one article's summary at each checkpoint of a run."""
-    from explorer.runs.reading import open_run
-    from explorer.runs.timeline import probe_of, recorded
-
-    run = open_run(arguments.run_name)
-    for line in run.skipped:
-        note(line)
-    if arguments.article is None:
-        entries = recorded(run, arguments.probe - 1, arguments.task)
-    else:
-        article = read_article(arguments.article, arguments.encoding)
-        note(article.note)
-        limits.require_text(article.text, "article", limits.ARTICLE_CHARACTERS)
-        probe = None if run.runnable else probe_of(run, article.text)
-        entries = (
-            _decoded(run, article.text, arguments)
-            if probe is None
-            else recorded(run, probe, arguments.task, article.text)
+    article = read_article(arguments.article, arguments.encoding) if arguments.article else None
+    note(article.note if article else None)
+    with StatusLine() as status:
+        entries = explorer.timeline(
+            arguments.run_name,
+            article.text if article else None,
+            arguments.decoder,
+            probe=arguments.probe,
+            task=arguments.task,
+            long=arguments.long,
+            precision=arguments.precision,
+            device=arguments.device,
+            progress=status,
+            on_note=status.note,
+            **decoding_settings(arguments),
         )
-    best = run.best.step if run.best else None
     if arguments.json:
-        rows: list[dict[str, Any]] = [
-            asdict(entry) | {"best": entry.step == best} for entry in entries
-        ]
+        rows = [asdict(entry) for entry in entries]
         for row in rows:
             row |= row.pop("report")
             del row["failed"]
@@ -68,35 +63,9 @@ def timeline(arguments: argparse.Namespace) -> None:
         return
     for entry in entries:
         assert entry.report is not None
-        heading = f"Step {entry.step:,}" + " (best)" * (entry.step == best)
-        print_summary(
-            heading,
-            entry.summary,
-            entry.report,
-            [*entry.notes, *[CUT_OFF] * entry.cut_off],
-            entry.signature,
-        )
-
-
-def _decoded(run: Any, article: str, arguments: argparse.Namespace) -> list[Any]:
-    parse_decoders(arguments.decoder)
-    options = options_of(arguments, task=arguments.task, long=arguments.long)
-    run.to_run(None)
-
-    from explorer.decoding.networks.kernels import choose_backend
-    from explorer.runs.timeline import decoded
-    from explorer.runs.weights import RunWeights
-
-    with StatusLine() as status:
-        weights = RunWeights(run, choose_backend(arguments.precision, arguments.device), status)
-        entries = [
-            e
-            for e in decoded(run, weights, article, arguments.decoder, options, arguments.language)
-            if e.report or e.failed
-        ]
-    for entry in entries:
-        note(entry.notes[0] if entry.failed else None)
-    return [entry for entry in entries if entry.report]
+        heading = f"Step {entry.step:,}" + " (best)" * entry.best
+        notes = [*entry.notes, *[CUT_OFF] * entry.cut_off]
+        print_summary(heading, entry.summary, entry.report, notes, entry.signature)
 
 
 def import_run(arguments: argparse.Namespace) -> None:

@@ -4,8 +4,9 @@ import argparse
 from dataclasses import asdict
 from typing import Any
 
+import explorer
 from explorer import limits
-from explorer.cli.console import StatusLine, add_command, add_table_options, note
+from explorer.cli.console import StatusLine, add_command, add_table_options, harmless, note
 from explorer.cli.display import print_summary
 from explorer.decoding.decoders import DEFAULT_COMPARISON
 from explorer.decoding.options import LONG_MODES, PRECISIONS, TASKS, Options, parse_decoders
@@ -59,8 +60,10 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def options_of(arguments: argparse.Namespace, **others: Any) -> Options:
-    return Options(arguments.min_tokens, arguments.max_tokens, arguments.seed, **others)
+def decoding_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {
+        name: getattr(arguments, name) for name in ("language", "min_tokens", "max_tokens", "seed")
+    }
 
 
 def load_settings(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -77,7 +80,9 @@ def summarize(arguments: argparse.Namespace) -> None:
     """Summarise an article with several decoders, and check each summary."""
     texts = arguments.decoder or DEFAULT_COMPARISON
     decoders = parse_decoders(texts)
-    options = options_of(arguments, task=arguments.task, long=arguments.long)
+    options = Options(
+        arguments.min_tokens, arguments.max_tokens, arguments.seed, arguments.task, arguments.long
+    )
     article = read_article(arguments.article, arguments.encoding)
     reference = (
         read_text(arguments.reference, arguments.encoding).text if arguments.reference else None
@@ -85,9 +90,9 @@ def summarize(arguments: argparse.Namespace) -> None:
     note(article.note)
     limits.require_text(article.text, "article", limits.ARTICLE_CHARACTERS)
 
-    import explorer
     from explorer.checking.checker import checker_for
-    from explorer.models import default_models, load_first
+    from explorer.decoding.results import shared_notes, stage_of, twins
+    from explorer.runs.models import default_models, load_first
 
     language = checker_for(article.text, arguments.language).language
     names = [arguments.model] if arguments.model else default_models(language)
@@ -100,14 +105,8 @@ def summarize(arguments: argparse.Namespace) -> None:
             article.text, texts, title=arguments.title, language=arguments.language, **vars(options)
         )
         for summaries in stream:
-            read, written = summaries[0].article_read, sum(each.finished for each in summaries)
-            status(
-                *(
-                    ("Reading the article", read)
-                    if read < 1
-                    else ("Writing", written / len(summaries))
-                )
-            )
+            status(*stage_of(summaries))
+
     scores = [
         explorer.rouge(reference, each.text, language) if reference else None for each in summaries
     ]
@@ -118,15 +117,13 @@ def summarize(arguments: argparse.Namespace) -> None:
         results = (asdict(each) | rouge for each, rouge in zip(summaries, rouges, strict=True))
         print(to_json(list(results), indent=2))
         return
-    shared = [line for line in summaries[0].notes if all(line in each.notes for each in summaries)]
+    shared = shared_notes(summaries)
     for line in shared:
-        print(f"Note: {line}\n")
-    first_with: dict[str, str] = {}
-    for decoder, each, own in zip(decoders, summaries, scores, strict=True):
+        print(f"Note: {harmless(line)}\n")
+    for decoder, each, twin, own in zip(decoders, summaries, twins(summaries), scores, strict=True):
         notes = [line for line in each.notes if line not in shared] + [CUT_OFF] * each.cut_off
-        if each.text in first_with:
-            notes.append(f"Identical to {first_with[each.text]}.")
-        first_with.setdefault(each.text, decoder.label)
+        if twin is not None:
+            notes.append(f"Identical to {decoders[twin].label}.")
         if own:
             notes.append(
                 ", ".join(f"ROUGE-{name[-1]} {value:.3f}" for name, value in own.items())

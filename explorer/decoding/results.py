@@ -1,5 +1,6 @@
 """What a summariser returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.checking.report import Report
@@ -57,3 +58,24 @@ class Summary:
     score: float | None = None
     tokens: tuple[Token, ...] = ()
     runners_up: tuple[RunnerUp, ...] = ()
+
+
+def shared_notes(summaries: Sequence[Summary]) -> list[str]:
+    """What is said of every summary of a comparison, and so need be said only once."""
+    return [line for line in summaries[0].notes if all(line in each.notes for each in summaries)]
+
+
+def twins(summaries: Sequence[Summary]) -> list[int | None]:
+    """For each summary, the place of an earlier, finished one with the same text."""
+    texts = [each.text if each.finished else None for each in summaries]
+    return [
+        texts.index(each.text) if each.text in texts[:place] else None
+        for place, each in enumerate(summaries)
+    ]
+
+
+def stage_of(summaries: Sequence[Summary]) -> tuple[str, float | None]:
+    """What a comparison is doing, and the share of that which is done."""
+    if (read := summaries[0].article_read) < 1:
+        return "Reading the article", read
+    return "Writing", sum(each.finished for each in summaries) / len(summaries) or None

@@ -11,13 +11,12 @@ from explorer.checking.reading.text import sentence_ends
 from explorer.decoding.decoders import parse_decoder
 from explorer.decoding.options import Options
 from explorer.evaluation.cases import Case
+from explorer.evaluation.planning import Work
 from explorer.evaluation.results import Result, given_summary, score
 from explorer.evaluation.systems import LEAD, System
 
 if TYPE_CHECKING:
     from explorer.decoding.summarizer import Summarizer
-
-Work = list[tuple[System, Case]]
 
 
 @dataclass(frozen=True)

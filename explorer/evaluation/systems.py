@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.decoding.options import parse_decoders
+from explorer.decoding.options import LONG_MODES, TASKS, parse_decoders, require_choice
 from explorer.errors import InputError
 from explorer.runs.reading import find_run, open_run, split_step
 
@@ -58,6 +58,10 @@ def list_systems(
     all_steps: bool,
 ) -> list[System]:
     """Whatever is not given comes from the model: a run's tasks, and both modes for a subtask's."""
+    for task in tasks:
+        require_choice("task", task, TASKS)
+    for long in longs:
+        require_choice("long", long, LONG_MODES)
     systems = []
     for model in models:
         if LEAD.fullmatch(model):

@@ -67,14 +67,15 @@ class Tables:
             "brackets hold bootstrap 95% intervals."
         )
 
-    def for_people(self) -> Iterator[Table]:
+    @cached_property
+    def for_people(self) -> list[Table]:
+        tables = []
         for task in dict.fromkeys(line.task for line in self.lines):
             lines = [line for line in self.lines if line.task == task]
-            yield _overview(task, lines)
+            tables.append(_overview(task, lines))
             if paired := _paired(task, [line for line in lines if line.dialect == "all"]):
-                yield paired
-        yield from self._lithuanian_table()
-        yield from self._rolargesum_table()
+                tables.append(paired)
+        return [*tables, *self._lithuanian_table(), *self._rolargesum_table()]
 
     def every_figure(self) -> Table:
         names = [name for name in MEASURES if any(name in line.measures for line in self.lines)]

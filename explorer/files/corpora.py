@@ -11,6 +11,7 @@ SPLITS = ("train", "validation", "test")
 # Hidden, so that `datasets.load_dataset` does not take it for data.
 PREPARATION_FILE = ".preparation.json"
 TASK_COLUMNS = {"summary": "summary", "headline": "title", "keywords": "keywords"}
+EVALUATED_COLUMNS = ("article", "summary", "reference", "title", "keywords", "dialect")
 _DIALECTS = {"ro": "romanian", "md": "moldavian", "moldovan": "moldavian"}
 
 
@@ -42,3 +43,14 @@ def split_files(folder: Path) -> dict[str, Path]:
     if version > FORMAT_VERSION:
         raise InputError(f"{folder} was prepared by a newer release; upgrade Factuality Explorer.")
     return files
+
+
+def file_to_score(corpus: Path, split: str | None) -> Path:
+    """A table itself, or a prepared corpus's split: by default test, or else validation."""
+    if not corpus.is_dir():
+        return corpus
+    files = split_files(corpus)
+    split = split or ("test" if "test" in files else "validation")
+    if split not in files:
+        raise InputError(f"{corpus} has no {split} split.")
+    return files[split]

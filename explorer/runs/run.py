@@ -1,6 +1,7 @@
 """A run in memory."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ class Run:
     def runnable(self) -> tuple[Checkpoint, ...]:
         return tuple(each for each in self.checkpoints if each.weights)
 
-    @property
+    @cached_property
     def best(self) -> Checkpoint | None:
         return best_of(self.checkpoints, self.description.best_by)
 

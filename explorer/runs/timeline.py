@@ -26,6 +26,7 @@ class Entry:
     cut_off: bool = False
     notes: tuple[str, ...] = ()
     metrics: dict[str, float] = field(default_factory=dict)
+    best: bool = False
     failed: bool = False
 
 
@@ -59,6 +60,7 @@ def recorded(
             checker.check(output.summary),
             output.decoder,
             metrics=each.metrics,
+            best=each is run.best,
         )
         for each in run.checkpoints
         for output in each.outputs
@@ -97,6 +99,7 @@ def decoded(
                         each.cut_off,
                         each.notes,
                         checkpoint.metrics,
+                        checkpoint is run.best,
                     )
         except ModelError as error:
             note = f"Checkpoint {checkpoint.step} was skipped: {error}"

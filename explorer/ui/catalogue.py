@@ -9,7 +9,7 @@ from explorer.decoding.models.presets import PRESETS
 from explorer.errors import InputError
 from explorer.evaluation.results import RESULTS_FILE
 from explorer.languages import language_name
-from explorer.models import default_models
+from explorer.runs.models import default_models
 from explorer.runs.reading import (
     bundled_folder,
     find_run,

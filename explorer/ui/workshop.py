@@ -13,7 +13,7 @@ from explorer import limits
 from explorer.checking.checker import checker_for
 from explorer.decoding.options import Options, parse_decoders
 from explorer.errors import InputError
-from explorer.models import load_first
+from explorer.runs.models import load_first
 from explorer.runs.reading import find_run, open_run, split_step
 from explorer.runs.run import Run
 from explorer.runs.timeline import Entry, decoded

@@ -7,11 +7,11 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import explorer
-from explorer import models
 from explorer.decoding.models import hub
 from explorer.decoding.models.presets import LITHUANIAN_PAPER_MODEL
 from explorer.decoding.models.vocabulary import Vocabulary
 from explorer.languages.examples import examples_for
+from explorer.runs import models
 from tests import tiny
 from training.tokenizer import train_tokenizer
 

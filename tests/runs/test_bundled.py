@@ -1,7 +1,7 @@
 import pytest
 
 import explorer
-from explorer.models import default_models
+from explorer.runs.models import default_models
 from explorer.runs.reading import bundled_folder, open_run
 from explorer.runs.timeline import recorded
 

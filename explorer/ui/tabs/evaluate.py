@@ -110,8 +110,7 @@ def _scored(read: Callable[[Callable[[str], None]], Iterable[Row]]) -> Iterator[
     results = worst_first(results)
     yield (
         results,
-        highlighter.notes([*notes[:_SHOWN_NOTES], *more])
-        + tables_html(tables, list(tables.for_people())),
+        highlighter.notes([*notes[:_SHOWN_NOTES], *more]) + tables_html(tables),
         gr.update(value=figure, visible=figure is not None),
         _listing(results, 0),
         result_view(results[0]),

@@ -10,12 +10,8 @@ from explorer.ui.views import highlighter
 
 
 def timeline_view(run: Run, article: str, entries: list[Entry], done: bool) -> str:
-    best = run.best.step if run.best else None
     befores = [None, *(each.summary for each in entries)]
-    cards = [
-        _card(entry, before, entry.step == best)
-        for entry, before in zip(entries, befores, strict=False)
-    ]
+    cards = [_card(entry, before) for entry, before in zip(entries, befores, strict=False)]
     player = (
         '<div class="fx-player"><button type="button" data-play>Play</button>'
         f'<input type="range" min="0" max="{max(0, len(entries) - 1)}" '
@@ -31,10 +27,10 @@ def timeline_view(run: Run, article: str, entries: list[Entry], done: bool) -> s
     return highlighter.side_by_side(article, right)
 
 
-def _card(entry: Entry, before: str | None, is_best: bool) -> str:
+def _card(entry: Entry, before: str | None) -> str:
     heading, attributes = f"Step {entry.step:,}", f'data-step="{entry.step}"'
     badges = (
-        highlighter.badge("Best") * is_best
+        highlighter.badge("Best") * entry.best
         + highlighter.badge("Cut off by the length limit") * entry.cut_off
     )
     if entry.report is None:
