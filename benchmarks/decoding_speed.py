@@ -130,7 +130,7 @@ def main() -> None:
     print(
         f"{arguments.model}, {WRITTEN} tokens out, {processor()}, {torch.get_num_threads()} threads"
     )
-    fast = f"ours {contest.fast.precision}"
+    fast = f"ours {contest.fast.backend.precision}"
     print_header("article", "decoders", "ours", fast, "CT2 fp32", "CT2 int8", "transformers")
     window = contest.preset.window
     for label, low, high in (("short", 120, 180), ("long", window * 0.9, window - 1)):

@@ -12,7 +12,10 @@ TEXT_FILE_BYTES = 5_000_000
 # On the page alone
 TABLE_UPLOAD_BYTES = 20_000_000  # unpacked too
 TABLE_UPLOAD_ROWS = 5_000
-QUEUED_REQUESTS = 128
+TABLE_UPLOAD_SYSTEMS = 100
+REQUEST_BYTES = 28_000_000  # room for the largest upload in base64
+MODEL_REQUESTS = 24  # running or in line
+QUEUED_REQUESTS = 128  # of other sorts
 REQUEST_SECONDS = 120
 
 

@@ -12,7 +12,6 @@ from explorer.decoding.search.scores import Frame
 from explorer.files.corpora import TASK_COLUMNS
 from explorer.files.tables import read_table
 from explorer.files.writing import write_folder
-from explorer.languages.spelling import respell
 from training.corpus import Record, as_record
 from training.recipe import SUBTASKS, Recipe
 
@@ -43,22 +42,18 @@ class Encoder:
 
     def examples(self, record: Record) -> Iterator[dict[str, Any]]:
         recipe = self.recipe
-        text = self._spelled(record["text"] or "")[: _CHARACTERS_A_TOKEN * recipe.source_tokens]
+        text = (record["text"] or "")[: _CHARACTERS_A_TOKEN * recipe.source_tokens]
         opening = [] if self.frame.forced_first is None else [self.frame.forced_first]
         for task, prefix in recipe.prefixes.items():
             if target := record[TASK_COLUMNS[task]]:
-                written = opening + self.vocabulary.tokens(self._spelled(target))
+                written = opening + self.vocabulary.tokens(target)
+                source = self.vocabulary.source(prefix, text).cut_to(recipe.source_tokens)
                 yield {
-                    "source": self.vocabulary.source(prefix, text)
-                    .cut_to(recipe.source_tokens)
-                    .tokens,
+                    "source": source.tokens,
                     # A target that was cut has no end token, lest the model learn to stop there.
                     "target": [*written, min(self.frame.ends)][: recipe.target_tokens],
                     "dialect": _DIALECT_LABELS.get(record["dialect"] or "", NO_DIALECT),
                 }
-
-    def _spelled(self, text: str) -> str:
-        return respell(text, self.recipe.language) if self.recipe.respell else text
 
     def table(self, records: Iterator[Record], folder: Path) -> pa.Table:
         """The examples, kept in `folder` and mapped from there, so that memory stays flat."""

@@ -114,7 +114,8 @@ def _loop(
     tokenizer = open_tokenizer(own if own.is_dir() else base.path, run.name)
     model = starting_model(recipe, base, tokenizer, own, device)
     frame = frame_of(model.generation_config, recipe.base_model)
-    encoder = Encoder(recipe, Vocabulary(tokenizer), frame)
+    vocabulary = Vocabulary(tokenizer, recipe.language if recipe.respell else None)
+    encoder = Encoder(recipe, vocabulary, frame)
     progress("Tokenizing the corpus", None)
     held_out = list(
         islice(

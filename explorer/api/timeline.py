@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from explorer import limits
 from explorer.decoding.models.hub import Progress, silent
-from explorer.decoding.options import PRECISIONS, Options, parse_decoders, require_choice
+from explorer.decoding.options import Options, parse_decoders
+from explorer.runs.models import load_run
 from explorer.runs.reading import open_run
 from explorer.runs.timeline import Entry, decoded, probe_of, recorded
 
@@ -41,15 +42,8 @@ def timeline(
     if not opened.runnable and (own := probe_of(opened, article)) is not None:
         return recorded(opened, own, task, article)
     parse_decoders(decoder)
-    require_choice("precision", precision, PRECISIONS)
     options = Options(min_tokens, max_tokens, seed, task, long)
-    opened.to_run(None)
-
-    progress("Starting PyTorch", None)
-    from explorer.decoding.networks.kernels import choose_backend
-    from explorer.runs.weights import RunWeights
-
-    weights = RunWeights(opened, choose_backend(precision, device), progress)
+    weights = load_run(opened, precision, device, progress)
     entries = []
     for entry in decoded(opened, weights, article, decoder, options, language):
         if entry.failed:

@@ -1,6 +1,8 @@
 """What both command lines share: running a command, its errors, its options and its progress."""
 
 import argparse
+import atexit
+import gc
 import math
 import os
 import re
@@ -39,6 +41,7 @@ def add_command(commands: Any, name: str, run: Any) -> argparse.ArgumentParser:
 
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     arguments = parser.parse_args(argv)
+    atexit.register(gc.freeze)  # A last search of PyTorch's objects for garbage would take 0.5 s.
     if hasattr(sys.stdout, "reconfigure"):  # A pipe on Windows would otherwise lose ą and ș.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

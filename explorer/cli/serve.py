@@ -33,7 +33,7 @@ def add_parser(commands: Any) -> None:
 
 def serve(arguments: argparse.Namespace) -> None:
     """Serve the page."""
-    from explorer.ui.catalogue import Catalogue
+    from explorer.ui.server.catalogue import Catalogue
 
     require_whole("--port", arguments.port, 1, 65535)
     catalogue = Catalogue(arguments.model, arguments.runs, arguments.results)

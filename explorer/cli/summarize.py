@@ -1,7 +1,7 @@
 """The summarize command, and the decoding options that other commands share."""
 
 import argparse
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import explorer
@@ -92,15 +92,14 @@ def summarize(arguments: argparse.Namespace) -> None:
 
     from explorer.checking.checker import checker_for
     from explorer.decoding.results import shared_notes, stage_of, twins
-    from explorer.runs.models import default_models, load_first
+    from explorer.runs.models import default_models, fetch, first_available
 
     language = checker_for(article.text, arguments.language).language
     names = [arguments.model] if arguments.model else default_models(language)
     with StatusLine() as status:
         settings = load_settings(arguments)
-        summarizer = load_first(
-            names, language, lambda name: explorer.load(name, progress=status, **settings)
-        )
+        name, stand_in = first_available(names, language, lambda each: fetch(each, status))
+        summarizer = replace(explorer.load(name, progress=status, **settings), notes=stand_in)
         stream = summarizer.stream(
             article.text, texts, title=arguments.title, language=arguments.language, **vars(options)
         )

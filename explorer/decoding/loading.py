@@ -11,6 +11,7 @@ from typing import Any
 import torch
 import transformers
 
+from explorer.decoding.cost import Size
 from explorer.decoding.models.hub import Progress, has_vocabulary, locate
 from explorer.decoding.models.presets import PRESETS, Preset
 from explorer.decoding.models.vocabulary import Vocabulary
@@ -149,7 +150,8 @@ def build_summarizer(
     model = reopen()
     config, generation = model.config, model.generation_config
     del model
-    vocabulary, longest = Vocabulary(tokenizer), _positions(config)
+    vocabulary = Vocabulary(tokenizer, preset.language if preset.respell else None)
+    longest = _positions(config)
     network: Network
     with torch.inference_mode():
         packed = pack(config, reopen, backend)
@@ -171,7 +173,8 @@ def build_summarizer(
         frame,
         preset,
         identity,
-        backend.precision,
+        backend,
+        Size.of(config.to_dict()),
         min(longest, NEW_TOKENS),
         prompted,
     )

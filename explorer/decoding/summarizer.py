@@ -9,9 +9,11 @@ import numpy as np
 
 from explorer import __version__, limits
 from explorer.checking.checker import checker_for
+from explorer.decoding.cost import Size
 from explorer.decoding.decoders import DEFAULT_COMPARISON, PRESET_SETTINGS, Decoder
 from explorer.decoding.models.presets import Preset
 from explorer.decoding.models.vocabulary import Vocabulary
+from explorer.decoding.networks.kernels import Backend
 from explorer.decoding.networks.network import Network, Source
 from explorer.decoding.options import Options, parse_decoders, require_whole
 from explorer.decoding.request import Request
@@ -22,7 +24,6 @@ from explorer.decoding.search.scores import Frame
 from explorer.decoding.search.searchers import Searcher
 from explorer.errors import InputError
 from explorer.languages import get_language, language_name
-from explorer.languages.spelling import respell
 
 _LISTED_CHARACTERS = 20
 
@@ -41,7 +42,8 @@ class Summarizer:
     frame: Frame
     preset: Preset
     identity: Identity
-    precision: str
+    backend: Backend
+    size: Size
     longest_summary: int
     prompted: bool  # whether it is a decoder-only model
     budget: Budget = Budget()  # noqa: RUF009 (frozen)
@@ -85,7 +87,9 @@ class Summarizer:
     ) -> Generator[list[Summary], None, None]:
         """The same list as it grows, step by step. Closing the generator stops the work."""
         options = Options(min_tokens, max_tokens, seed, task, long)
-        request = self.request(Article(article, title, language), parse_decoders(decoders), options)
+        request = self._request(
+            Article(article, title, language), parse_decoders(decoders), options
+        )
         with closing(search(self.network, [request.job], self.budget)) as steps:
             for _ in steps:
                 yield request.summaries()
@@ -98,7 +102,7 @@ class Summarizer:
 
         def jobs() -> Iterator:
             for index, article in enumerate(articles):
-                request = self.request(article, decoders, options)
+                request = self._request(article, decoders, options)
                 requests[request.job] = index, request
                 yield request.job
 
@@ -107,12 +111,12 @@ class Summarizer:
                 index, request = requests.pop(job)
                 yield index, request.summaries()
 
-    def request(self, article: Article, decoders: Sequence[Decoder], options: Options) -> Request:
+    def _request(self, article: Article, decoders: Sequence[Decoder], options: Options) -> Request:
         """Settle everything about one article's summaries short of running the model."""
         limits.require_text(article.text, "article", limits.ARTICLE_CHARACTERS)
         options = self._settled(options)
         checker = checker_for(article.text, article.language)
-        text = respell(article.text, self.preset.language) if self.preset.respell else article.text
+        text = article.text
         if self.prompted:
             own = get_language(str(checker.language) if checker.can_check else "en").data["prompt"]
             whole = self.vocabulary.prompted(self.preset.prompt or own, article.title, text)
@@ -144,12 +148,6 @@ class Summarizer:
             notes,
             cut_at,
         )
-
-    def estimate_seconds(self, request: Request) -> float:
-        """Roughly how long a request takes on two cores, were every summary to reach its limit."""
-        rows = sum(each.decoder.beams for each in request.searchers)
-        steps = request.searchers[0].frame.max_tokens
-        return self.network.estimate_seconds(len(request.source.tokens), rows, steps)
 
     def _settled(self, options: Options) -> Options:
         task = options.task or self.tasks[0]
@@ -207,7 +205,7 @@ class Summarizer:
             "long": options.long,
             "top_states": self.preset.top_states,
             "prompt": self.preset.prompt and f"{zlib.crc32(self.preset.prompt.encode()):08x}",
-            "precision": self.precision,
+            "precision": self.backend.precision,
             "seed": options.seed,
             "version": __version__,
         }

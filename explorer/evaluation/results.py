@@ -64,13 +64,17 @@ def score_table(
             yield case.row.cells
             continue
         try:
-            system = System(case.row.text("system") or case.row.text("model") or "summary")
+            system = System(system_of(case.row))
             result = score(case, system, given_summary(case, "summary"), language, tokens)
         except InputError as error:
             on_note(f"Row {case.row.number} was skipped: {error}")
             continue
         # Rows of one article share an index, which pairs the systems up.
         yield result | {"index": places.setdefault(case.article, len(places))}
+
+
+def system_of(row: Row) -> str:
+    return row.text("system") or row.text("model") or "summary"
 
 
 def is_result(cells: dict[str, Any]) -> bool:

@@ -4,8 +4,6 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-import Stemmer
-
 from explorer.errors import InputError
 from explorer.languages import CODES, get_language
 from explorer.languages.detection import detect_language, read_language
@@ -32,7 +30,7 @@ class _Tokenizer:
     def _stem_word(self, word: str) -> str:
         if self._language not in CODES or len(word) < _SHORTEST_STEMMED:
             return word
-        return Stemmer.Stemmer(get_language(self._language).snowball, 0).stemWord(word)
+        return get_language(self._language).stem(word)
 
     def tokenize(self, text: str) -> list[str]:
         if self._tokens == "words":

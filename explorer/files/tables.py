@@ -8,7 +8,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -150,9 +150,13 @@ def _parquet(file: Any, name: str, columns: Columns, most_bytes: int | None) -> 
         _require_within(sum(each.total_byte_size for each in groups), most_bytes, name)
         if columns.missing(table.schema_arrow.names):
             raise _lacking(name, columns, table.schema_arrow.names)
-        rows = (cells for batch in table.iter_batches(256) for cells in batch.to_pylist())
-        for number, cells in enumerate(rows, 1):
-            yield Row(number, cells, columns)
+        # Parquet stores a repeated cell once, so under a limit each row is measured as it comes.
+        numbers, size = count(1), 0
+        for batch in table.iter_batches(1 if most_bytes else 256):
+            size += batch.nbytes
+            _require_within(size, most_bytes, name)
+            for cells in batch.to_pylist():
+                yield Row(next(numbers), cells, columns)
     except pyarrow.ArrowException as error:
         raise InputError(f"{name} is not a whole Parquet file: {first_line(error)}.") from error
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import Stemmer
+
 
 class Numeral(NamedTuple):
     value: Fraction
@@ -54,6 +56,10 @@ class Language:
     @cached_property
     def data(self) -> dict[str, Any]:
         return tomllib.loads((self.folder / "words.toml").read_text(encoding="utf-8"))
+
+    def stem(self, word: str) -> str:
+        # A stemmer keeps its word in itself, so threads cannot share one.
+        return Stemmer.Stemmer(self.snowball, 0).stemWord(word)
 
     def words(self, name: str) -> list[str]:
         """One of the word lists in words.toml, whose items white space parts."""

@@ -1,12 +1,20 @@
-"""From a model's name, or an article's language, to a summariser."""
+"""From a model's or a run's name, or an article's language, to a summariser."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import gc
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from explorer.decoding.models.hub import Progress, locate, silent
-from explorer.decoding.models.presets import ENGLISH_MODEL, LITHUANIAN_PAPER_MODEL
+from explorer.decoding.cost import Size
+from explorer.decoding.models.hub import Progress, already_here, locate, silent
+from explorer.decoding.models.presets import (
+    ENGLISH_MODEL,
+    LITHUANIAN_PAPER_MODEL,
+    PRESETS,
+    Preset,
+)
 from explorer.decoding.options import PRECISIONS, require_choice, require_whole
 from explorer.errors import InputError, ModelError
 from explorer.languages import language_name
@@ -18,11 +26,52 @@ from explorer.runs.reading import (
     run_folders,
     split_step,
 )
+from explorer.runs.run import Checkpoint, Run
 
 if TYPE_CHECKING:
     from explorer.decoding.summarizer import Summarizer
+    from explorer.runs.weights import RunWeights
 
 _HUB_DEFAULTS = {"lt": LITHUANIAN_PAPER_MODEL, "en": ENGLISH_MODEL}
+_USUAL_WINDOW = 512
+
+
+class Resolved(NamedTuple):
+    name: str  # for a run, with its step: the best one changes while it trains
+    source: str | None  # the hub id or the folder of the whole model that it is or adapts
+    run: Run | None = None
+    checkpoint: Checkpoint | None = None
+
+
+def resolve(name: str) -> Resolved:
+    run_name, step = split_step(name)
+    if step is None and not find_run(run_name):
+        return Resolved(name, name)
+    run = open_run(run_name)
+    checkpoint = run.to_run(step)
+    source = str(checkpoint.folder) if checkpoint.weights == "model" else run.description.base_model
+    return Resolved(f"{run_name}@{checkpoint.step}", source, run, checkpoint)
+
+
+def fetch(name: str, progress: Progress = silent) -> None:
+    """Download what a model or a run needs, unless it is here."""
+    if source := resolve(name).source:
+        locate(source, progress)
+
+
+def outline(name: str) -> tuple[Size, Preset] | None:
+    """What is known of a model without loading it; None until its files are here."""
+    _, source, run, _ = resolve(name)
+    folder = already_here(source) if source else None
+    if folder is None:
+        return None
+    try:
+        config = dict(json.loads((folder / "config.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None  # Loading it will say what is wrong.
+    known = (run.stored_preset if run else None) or PRESETS.get(str(source))
+    window = config.get("max_position_embeddings") or _USUAL_WINDOW
+    return Size.of(config), known or Preset(None, window)
 
 
 def load(
@@ -50,22 +99,43 @@ def load(
     given = {"language": language, "prefixes": prefixes, "top_states": top_states, "prompt": prompt}
     overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
 
-    name = fspath(model)
-    run_name, step = split_step(name)
-    run = open_run(run_name) if step is not None or find_run(run_name) else None
-    checkpoint = run.to_run(step) if run else None
-    if run is None:
-        locate(name, progress)  # A wrong name is refused before PyTorch takes its time to start.
-
-    progress("Starting PyTorch", None)
+    name, _, run, checkpoint = resolve(fspath(model))
+    if run and checkpoint:
+        return load_run(run, precision, device, progress).summarizer(checkpoint, **overrides)
+    locate(name, progress)  # A wrong name is refused before PyTorch takes its time to start.
+    import_libraries(progress)
     from explorer.decoding.loading import load_model
+    from explorer.decoding.networks.kernels import choose_backend
+
+    return load_model(name, choose_backend(precision, device), progress, **overrides)
+
+
+def load_run(run: Run, precision: str, device: str | None, progress: Progress) -> "RunWeights":
+    require_choice("precision", precision, PRECISIONS)
+    run.to_run(None)
+    import_libraries(progress)
     from explorer.decoding.networks.kernels import choose_backend
     from explorer.runs.weights import RunWeights
 
-    backend = choose_backend(precision, device)
-    if run and checkpoint:
-        return RunWeights(run, backend, progress).summarizer(checkpoint, **overrides)
-    return load_model(name, backend, progress, **overrides)
+    return RunWeights(run, choose_backend(precision, device), progress)
+
+
+def import_libraries(progress: Progress = silent) -> None:
+    progress("Starting PyTorch", None)
+    with _without_collecting():
+        from transformers import AutoTokenizer, T5ForConditionalGeneration  # noqa: F401
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """These imports make a million lasting objects, and searching them for garbage takes 0.6 s."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def default_models(language: str | None) -> list[str]:
@@ -75,10 +145,10 @@ def default_models(language: str | None) -> list[str]:
     return [name for name in (_HUB_DEFAULTS.get(language or ""), *bundled) if name]
 
 
-def load_first(
-    names: list[str], language: str | None, open_model: Callable[[str], "Summarizer"]
-) -> "Summarizer":
-    """The first of a language's default models that can be had. Its results say if it stands in."""
+def first_available(
+    names: list[str], language: str | None, fetch_model: Callable[[str], None] = fetch
+) -> tuple[str, tuple[str, ...]]:
+    """The first of these models that can be fetched, with a note if it stands in for another."""
     if not names:
         raise InputError(
             f"There is no default model for {language_name(language)}; choose a model."
@@ -86,10 +156,10 @@ def load_first(
     failures: list[ModelError] = []
     for name in names:
         try:
-            summarizer = open_model(name)
+            fetch_model(name)
         except ModelError as error:
             failures.append(error)
-            continue
-        notes = [f"{names[0]} could not be fetched, so {name} wrote this."] if failures else []
-        return replace(summarizer, notes=tuple(notes))
+        else:
+            note = f"{names[0]} could not be fetched, so {name} wrote this."
+            return name, (note,) if failures else ()
     raise failures[0]

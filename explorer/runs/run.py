@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from explorer.decoding.models.presets import Preset
 from explorer.errors import InputError
 
 FORMAT_VERSION = 1
@@ -78,6 +79,11 @@ class Run:
     @property
     def runnable(self) -> tuple[Checkpoint, ...]:
         return tuple(each for each in self.checkpoints if each.weights)
+
+    @property
+    def stored_preset(self) -> Preset | None:
+        stored = self.description.preset
+        return Preset(self.description.language, **stored) if stored else None
 
     @cached_property
     def best(self) -> Checkpoint | None:

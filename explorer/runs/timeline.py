@@ -81,7 +81,6 @@ def decoded(
 
     `admit` sees each checkpoint's summariser first, and may refuse the work by raising.
     """
-    run.to_run(None)
     weights.prepare()
     for checkpoint in run.runnable:
         try:

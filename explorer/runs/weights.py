@@ -74,10 +74,8 @@ class RunWeights:
             return build_summarizer(reopen, tokenizer, preset, identity, self._backend)
 
     def _preset(self, reopen: Any) -> Preset:
-        description = self._run.description
-        if description.preset:
-            return Preset(language=description.language, **description.preset)
-        return PRESETS.get(self._base_name or "") or infer_preset(reopen(), self._tokenizer)
+        known = self._run.stored_preset or PRESETS.get(self._base_name or "")
+        return known or infer_preset(reopen(), self._tokenizer)
 
     @cached_property
     def _base_name(self) -> str | None:

@@ -1,6 +1,5 @@
 """The two public endpoints, which return plain JSON."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
@@ -9,12 +8,13 @@ from typing import Any
 import gradio as gr
 
 import explorer
-from explorer.checking.checker import checker_for
 from explorer.decoding.decoders import DEFAULT_COMPARISON
 from explorer.decoding.options import Options
 from explorer.errors import ExplorerError
-from explorer.ui.catalogue import Catalogue
-from explorer.ui.workshop import Order, Workshop
+from explorer.ui.server.catalogue import Catalogue
+from explorer.ui.server.orders import Order
+from explorer.ui.server.workshop import Status, Workshop
+from explorer.ui.tabs.controls import MODEL_QUEUE, QUICK_QUEUE
 
 
 @contextmanager
@@ -41,15 +41,16 @@ def build(catalogue: Catalogue, workshop: Workshop) -> None:
         task: str = "",
         long: str = "whole",
         language: str = "",
-    ) -> list[dict[str, Any]]:
+    ) -> Iterator[list[dict[str, Any]]]:
         """Summarise an article with each decoder. An empty value or 0 is the default."""
         with _refusals():
             options = Options(min_tokens, max_tokens or None, seed, task or None, long)
             order = Order(article, decoders or list(DEFAULT_COMPARISON), options, language or None)
-            models = catalogue.candidates(model, checker_for(article, order.language).language)
-            with closing(workshop.summaries([each.name for each in models], order)) as frames:
-                last: Any = deque(frames, maxlen=1).pop()
-        return [asdict(each) for each in last]
+            names = [each.name for each in catalogue.candidates(model, order.found_language)]
+            # Only between yields can Gradio stop the work of a client that has gone.
+            with closing(workshop.summaries(names, order)) as frames:
+                for frame in frames:
+                    yield [] if isinstance(frame, Status) else [asdict(each) for each in frame]
 
-    gr.api(check, api_name="check", concurrency_id="quick", concurrency_limit=4)
-    gr.api(summarize, api_name="summarize", concurrency_id="model", concurrency_limit=1)
+    gr.api(check, api_name="check", **QUICK_QUEUE)
+    gr.api(summarize, api_name="summarize", **MODEL_QUEUE)

@@ -1,11 +1,13 @@
 """Put the tabs together, and serve them."""
 
 import os
-import threading
 from pathlib import Path
 
 # Read when Gradio and the hub's client are imported.
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
+# Even with monitoring off, Gradio would keep 10,000 requests' timings and sum them after each one.
+os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "1")
+os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(10**12))
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 import gradio as gr
@@ -15,11 +17,12 @@ from explorer import limits
 from explorer.errors import InputError
 from explorer.evaluation.ratings import Ratings
 from explorer.ui import endpoints
-from explorer.ui.catalogue import Catalogue
+from explorer.ui.server import routes
+from explorer.ui.server.catalogue import Catalogue
+from explorer.ui.server.workshop import Workshop
 from explorer.ui.tabs import article_box, check, checkpoints, compare, evaluate, rate
 from explorer.ui.tabs.controls import EXAMPLES, view
 from explorer.ui.views import assets
-from explorer.ui.workshop import Workshop
 
 _TITLE = "Factuality Explorer"
 _HEADER = (
@@ -56,9 +59,8 @@ def launch(
     host: str,
     port: int,
 ) -> None:
-    page = build(
-        catalogue, Ratings(ratings_file) if ratings_file else None, Workshop(precision, device)
-    )
+    workshop = Workshop(precision, device)
+    page = build(catalogue, Ratings(ratings_file) if ratings_file else None, workshop)
     theme = gr.themes.Base(
         primary_hue="blue",
         neutral_hue="slate",
@@ -77,7 +79,7 @@ def launch(
             head=assets.head(),
             css=assets.read_asset("page.css"),
             footer_links=["api"],
-            max_file_size=1,  # Our uploads come with their events, so nothing is stored.
+            app_kwargs={"middleware": routes.middleware()},
             state_session_capacity=_SESSIONS,
             run_history=False,
             enable_monitoring=False,
@@ -91,12 +93,12 @@ def launch(
             f"{host}:{port} is in use or cannot be listened on; choose another --port."
         ) from error
     print(f"{_TITLE} is at http://{host}:{port}", flush=True)
-    threading.Thread(target=_warm_up, daemon=True).start()
+    workshop.warm_up(_warm_up)
     page.block_thread()
 
 
 def _warm_up() -> None:
-    """Load the dictionaries and the plots' classes while the first visitor is still pasting."""
+    """Load the dictionaries and the plots' classes."""
     from explorer.ui.views.plots import decoder_chart
 
     for example in EXAMPLES.values():

@@ -141,12 +141,12 @@ def _rewrite(folder, change):
 
 def test_a_default_that_cannot_be_fetched_gives_way_and_says_so(tiny_models, tmp_path):
     missing, tiny_t5 = str(tmp_path / "missing"), str(tiny_models["t5"])
-    [summary] = models.load_first([missing, tiny_t5], "lt", explorer.load).summarize(
-        "Labas rytas.", "greedy", max_tokens=2
+    assert models.first_available([missing, tiny_t5], "lt") == (
+        tiny_t5,
+        (f"{missing} could not be fetched, so {tiny_t5} wrote this.",),
     )
-    assert summary.model == tiny_t5 and "could not be fetched" in summary.notes[0]
     with pytest.raises(explorer.ModelError, match="neither a model's folder nor a hub id"):
-        models.load_first([missing], "lt", explorer.load)
+        models.first_available([missing], "lt")
 
 
 def test_a_chat_model_is_prompted_through_its_template():

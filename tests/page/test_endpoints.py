@@ -1,6 +1,4 @@
-import pickle
-import sys
-import types
+import http.client
 import urllib.error
 import urllib.request
 
@@ -9,9 +7,7 @@ from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 from benchmarks.load import connect, visit_together
-from explorer.decoding.options import Options
 from explorer.languages.examples import examples_for
-from explorer.ui import workshop
 
 FERRY = examples_for("en")[0]
 
@@ -62,38 +58,27 @@ def test_visitors_get_their_own_results_and_nothing_is_kept(server):
         urllib.request.urlopen(f"{server.url}/monitoring/summary")
 
 
-def test_the_model_cache_is_bounded(monkeypatch, tiny_models):
-    monkeypatch.setattr(workshop, "KEPT_MODELS", 2)
-    loads, load = [], workshop.explorer.load
-    monkeypatch.setattr(
-        workshop.explorer,
-        "load",
-        lambda name, **given: loads.append(name) or load(name, **given),
-        raising=False,
+def test_a_refusal_and_a_check_do_not_wait_for_a_long_generation(client, server):
+    long = client.submit(
+        FERRY.article, "google/flan-t5-base", min_tokens=500, api_name="/summarize"
     )
-    own, order = (
-        workshop.Workshop("fp32", None),
-        workshop.Order("A ferry sank.", ["greedy"], Options(max_tokens=2), "en"),
-    )
-    for family in ("t5", "bart", "t5", "mbart", "t5", "bart"):
-        list(own.summaries([str(tiny_models[family])], order))
-    assert [each.rpartition("/")[2] for each in loads] == ["t5", "bart", "mbart", "bart"]
+    next(frame for frame in long if frame and frame[0]["text"])
+    with pytest.raises(AppError, match="Use fewer decoders"):
+        client.predict(FERRY.article * 100, "", ["beam:beams=20"] * 8, api_name="/summarize")
+    assert client.predict(FERRY.article, FERRY.summary, api_name="/check")["mentions"]
+    assert not long.done()
+    long.cancel()
+    assert any(server.processor_seconds_in(1) < 0.2 for _ in range(8))
 
 
-def test_on_zero_gpu_the_work_runs_inside_the_marked_function(monkeypatch, tiny_models):
-    def marking(duration):
-        def through_a_pipe(work):
-            return lambda *given: (
-                pickle.loads(pickle.dumps(each))
-                for each in work(*pickle.loads(pickle.dumps(given)))
-            )
+@pytest.mark.parametrize("route", ["deep_link?session_hash=a", "upload", "file=server.log"])
+def test_routes_that_store_or_read_files_are_closed(server, route):
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        urllib.request.urlopen(f"{server.url}/gradio_api/{route}")
 
-        marked.append(duration)
-        return through_a_pipe
 
-    marked = []
-    monkeypatch.setenv("SPACES_ZERO_GPU", "true")
-    monkeypatch.setitem(sys.modules, "spaces", types.SimpleNamespace(GPU=marking))
-    order = workshop.Order("A ferry sank.", ["greedy"], Options(max_tokens=2), "en")
-    *_, [summary] = workshop.Workshop("fp32", None).summaries([str(tiny_models["t5"])], order)
-    assert marked == [120, 120] and summary.finished
+def test_an_outsize_request_is_refused_before_it_is_read(server):
+    connection = http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=10)
+    headers = {"Content-Length": str(10**9), "Content-Type": "application/json"}
+    connection.request("POST", "/gradio_api/queue/join", headers=headers)
+    assert connection.getresponse().status == 413

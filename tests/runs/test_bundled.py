@@ -1,4 +1,5 @@
 import pytest
+from transformers import AutoTokenizer
 
 import explorer
 from explorer.runs.models import default_models
@@ -38,3 +39,10 @@ def test_the_romanian_run_writes_headlines_with_comma_below():
         probe.article.translate(str.maketrans("șțȘȚ", "şţŞŢ")), "greedy", task="headline"
     )
     assert headline.text and not set(headline.text) & set("şţŞŢ") and not headline.notes
+
+
+def test_a_sampled_piece_with_a_cedilla_is_written_with_comma_below():
+    tokenizer = AutoTokenizer.from_pretrained(open_run("romanian").folder / "tokenizer")
+    tokens = tokenizer("şi ţara", add_special_tokens=False).input_ids
+    assert tokenizer.decode(tokens) == "şi ţara"
+    assert explorer.load("romanian@0").vocabulary.text(tokens) == "și țara"

@@ -1,14 +1,10 @@
 """What can be known about one word alone. Each spelling is analysed once."""
 
 import re
-import threading
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, islice, product
-from typing import Any
-
-import Stemmer
 
 from explorer.languages.language import Language, Numeral
 from explorer.languages.spelling import INVISIBLE, fold, respell
@@ -21,7 +17,6 @@ _RESTORED_SPELLINGS = 300
 _DIGITS = re.compile(r"\d[\d\s.,:]*", re.ASCII | re.DOTALL)
 # Longer runs of digits are codes, compared as text.
 _LONGEST_NUMBER = 30
-_stemming = threading.Lock()  # A Snowball stemmer keeps its word in itself.
 
 
 class Speller:
@@ -34,7 +29,6 @@ class Speller:
         self.lemma: Callable[[str], str | None] = (
             DefaultDictionaryFactory().get_dictionary(language.code).get
         )
-        self.stemmer: Any = Stemmer.Stemmer(language.snowball, 0)
         self.folded_numerals = {fold(form): each for form, each in language.numerals.items()}
         self.accents: dict[str, list[str]] = {}
         for letter in language.words("accented_letters"):
@@ -126,8 +120,7 @@ class Word:
         """Short enough that a noun meets its verb: directed, director."""
         if not self.is_word:
             return self.folded
-        with _stemming:
-            stem = self.speller.stemmer.stemWord(self.speller.lemma(self.lower) or self.lower)
+        stem = self.speller.language.stem(self.speller.lemma(self.lower) or self.lower)
         return fold(stem)[:_STEM_LETTERS]
 
     @cached_property

@@ -43,11 +43,14 @@ def locate(name: str, progress: Progress = silent, revision: str | None = None) 
 
 def locate_tokenizer(name: str) -> Path:
     """A folder with a model's tokenizer, for which its weights are not fetched."""
-    return (
-        Path(name)
-        if Path(name).is_dir()
-        else _cached(name, None) or _download(name, None, silent, ())
-    )
+    return already_here(name) or _download(name, None, silent, ())
+
+
+def already_here(name: str) -> Path | None:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path
+    return _cached(name, None) if _HUB_ID.fullmatch(name) else None
 
 
 def weight_files(folder: Path) -> list[Path]:

@@ -7,14 +7,16 @@ from os.path import commonprefix
 from typing import Any
 
 from explorer.decoding.networks.network import Source
-from explorer.languages.spelling import tidy
+from explorer.languages.spelling import respell, tidy
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, spelling: str | None = None) -> None:
+        """`spelling` is the language whose standard letters the model reads and is to write."""
         self._tokenizer = tokenizer
+        self._spelling = spelling
         self._unknown = tokenizer.unk_token_id
         added = tokenizer.added_tokens_decoder
         control = {token for token, each in added.items() if each.special}
@@ -75,12 +77,14 @@ class Vocabulary:
         """The article's characters that the model sees only as "unknown"."""
         if self._unknown not in source.body:
             return []
-        return [each for each in dict.fromkeys(tidy(article)) if self._unknown in self._plain(each)]
+        characters = dict.fromkeys(self._as_text(article))
+        return [each for each in characters if self._unknown in self._plain(each)]
 
     def text(self, tokens: Sequence[int], trailing_space: bool = False) -> str:
         """What a model wrote. An unknown token shows as a mark, where transformers drops it."""
         spoken = [token for token in tokens if token not in self._silent]
         text = self._tokenizer.decode(spoken, clean_up_tokenization_spaces=False)
+        text = respell(text, self._spelling)  # The base's other pieces can still be sampled.
         if self._unknown in spoken:
             text = text.replace(self._tokenizer.unk_token, UNKNOWN)
         return text.lstrip() if trailing_space else text.strip()
@@ -103,8 +107,9 @@ class Vocabulary:
         return self._pieces[token]
 
     def _as_text(self, article: str) -> str:
+        text = respell(tidy(article), self._spelling)
         # A literal </s> would otherwise become the end token, so a space goes into it.
-        return self._control_text.sub(lambda name: f"{name[0][0]} {name[0][1:]}", tidy(article))
+        return self._control_text.sub(lambda name: f"{name[0][0]} {name[0][1:]}", text)
 
     def _plain(self, text: str) -> list[int]:
         return self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]

@@ -41,9 +41,6 @@ class Network(Protocol[Memory, Cache]):
     def read(self, source: Source) -> Generator[float, None, Memory]:
         """Encode an article, yielding the share that is done."""
 
-    def estimate_seconds(self, article_tokens: int, rows: int, steps: int) -> float:
-        """Roughly, on two cores."""
-
     def new_cache(self, memory: Memory) -> Cache:
         """Room for the hypotheses of one group of decoders."""
 

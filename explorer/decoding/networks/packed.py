@@ -13,8 +13,6 @@ from explorer.decoding.networks.network import Prefix, Source
 from explorer.decoding.networks.prefix_tree import PrefixTree
 
 Attention = Callable[[int, Tensor], Tensor]  # a layer's depth and its projected rows -> their mix
-_OPERATIONS_A_SECOND = 380e9
-_ROWS_A_READ = 20  # Reading the weights takes as long as multiplying them by this many rows.
 
 
 class PackedNetwork:
@@ -40,16 +38,6 @@ class PackedNetwork:
         if len(parts) == 1:
             return WindowMemory(self._model.decoder, states)
         return IndexMemory(self._model.decoder, states, self._top_states, self._backend)
-
-    def estimate_seconds(self, article_tokens: int, rows: int, steps: int) -> float:
-        decoder, is_long = self._model.decoder, article_tokens > self._window
-        layers, width = len(decoder.layers), decoder.heads * decoder.head_size
-        weights = 16 * layers * width**2  # of either stack, near enough
-        reading = 2 * weights * article_tokens * (2 if is_long else 1)
-        looked_at = article_tokens * (decoder.heads if is_long else 1) + rows * steps // 8
-        step = 2 * weights * (rows + _ROWS_A_READ) + 4 * rows * layers * width * looked_at
-        on_gpu = self._backend.device.type == "cuda"
-        return (reading + steps * step) / (_OPERATIONS_A_SECOND * (10 if on_gpu else 1))
 
     def new_cache(self, memory: WindowMemory | IndexMemory) -> PrefixTree:
         return PrefixTree(self._model.decoder, memory, self._backend.device)

@@ -35,13 +35,6 @@ class PlainNetwork:
         yield 0.0
         return self._encode(torch.tensor([source.tokens], device=self._model.device))
 
-    def estimate_seconds(self, article_tokens: int, rows: int, steps: int) -> float:
-        operations = 2 * self._model.num_parameters() * (article_tokens + steps * (rows + 10))
-        copied = steps * rows * article_tokens * self.bytes_per_token  # by reordering the beams
-        return (operations / 150e9 + copied / 10e9) / (
-            10 if self._model.device.type == "cuda" else 1
-        )
-
     def new_cache(self, memory: Any) -> PlainCache:
         return PlainCache(memory)
 

@@ -12,13 +12,14 @@ from explorer.errors import ExplorerError
 from explorer.languages import language_name
 from explorer.languages.detection import detect_language
 from explorer.runs.run import Run
-from explorer.runs.timeline import probe_of, recorded
-from explorer.ui.catalogue import Catalogue
+from explorer.runs.timeline import Entry, probe_of, recorded
+from explorer.ui.server.catalogue import Catalogue
+from explorer.ui.server.orders import Order
+from explorer.ui.server.workshop import Status, Workshop
 from explorer.ui.tabs.controls import MODEL_EVENT, QUICK_EVENT, ArticleBox, view
 from explorer.ui.tabs.decoder_editor import labelled
 from explorer.ui.views import highlighter, plots
 from explorer.ui.views.timeline import timeline_view
-from explorer.ui.workshop import Order, Status, Workshop
 
 # The choices change as runs grow, and each is checked against the catalogue when it is used.
 _LISTED: dict[str, Any] = {"allow_custom_value": True}
@@ -116,13 +117,11 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         try:
             run = catalogue.run(chosen)
             order = Order(article or "", [decoder], Options(task=task or None), language or None)
-            run.to_run(None)
-            yield highlighter.progress("Starting"), ""
-            entries: Any = []
+            entries: list[Entry] = []
             with closing(workshop.timeline(run, order)) as frames:
                 for frame in frames:
                     if isinstance(frame, Status):
-                        yield highlighter.progress(*frame), gr.skip()
+                        yield highlighter.progress(*frame), ""
                         continue
                     entries, share = frame, (len(frame) - 1) / len(run.runnable)
                     yield (

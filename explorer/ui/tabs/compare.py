@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import gradio as gr
 
 import explorer
 from explorer import limits
-from explorer.checking.checker import checker_for
 from explorer.decoding.decoders import parse_decoder
 from explorer.decoding.options import Options
+from explorer.decoding.results import Summary, stage_of
 from explorer.errors import ExplorerError
-from explorer.files.markup import escape
 from explorer.languages.detection import detect_language
-from explorer.ui.catalogue import Catalogue
+from explorer.ui.server.catalogue import Catalogue
+from explorer.ui.server.orders import Order
+from explorer.ui.server.workshop import Status, Workshop
 from explorer.ui.tabs import decoder_editor
 from explorer.ui.tabs.controls import (
     EXAMPLES,
@@ -26,10 +26,7 @@ from explorer.ui.tabs.controls import (
     view,
 )
 from explorer.ui.views import highlighter, plots
-from explorer.ui.workshop import Order, Status, Workshop
-
-if TYPE_CHECKING:
-    from explorer.decoding.results import Summary
+from explorer.ui.views.comparison import comparison_view
 
 _EMPTY = highlighter.notes(
     ["Each decoder's summary will appear here, checked against the article."], "empty"
@@ -94,12 +91,10 @@ def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
             options = Options(shortest or 0, longest or None, seed or 0, task or None, long)
             order = Order(article, decoders or [], options, language or None, title or None)
             reference = _own_reference(reference, article)
-            found = checker_for(article, order.language).language
-            names = [each.name for each in catalogue.candidates(model, found)]
-            yield highlighter.progress("Starting"), gr.skip(), gr.update(visible=False)
+            names = [each.name for each in catalogue.candidates(model, order.found_language)]
             with closing(workshop.summaries(names, order)) as frames:
                 for frame in frames:
-                    yield _frame(frame, order, reference, found)
+                    yield _frame(frame, order, reference)
         except ExplorerError as error:
             yield highlighter.notes([str(error)], "error"), gr.skip(), gr.skip()
 
@@ -153,83 +148,20 @@ def _own_reference(reference: str, article: str) -> str:
     return reference
 
 
-def _frame(
-    frame: "Status | list[Summary]", order: Order, reference: str, language: str | None
-) -> tuple[Any, ...]:
+def _frame(frame: Status | list[Summary], order: Order, reference: str) -> tuple[Any, ...]:
     if isinstance(frame, Status):
-        return highlighter.progress(*frame), gr.skip(), gr.skip()
+        return highlighter.progress(*frame), gr.skip(), gr.update(visible=False)
+    language = order.found_language
     labels = [parse_decoder(each.decoder).label for each in frame]
     scores = [
         explorer.rouge(reference, each.text, language) if reference and each.finished else None
         for each in frame
     ]
-    shared = [line for line in frame[0].notes if all(line in each.notes for each in frame)]
-    first_with: dict[str, str] = {}
-    cards = []
-    for summary, label, own in zip(frame, labels, scores, strict=True):
-        cards.append(_card(summary, label, first_with.get(summary.text), shared, own))
-        if summary.finished:
-            first_with.setdefault(summary.text, label)
-    done = all(each.finished for each in frame)
-    download = (
-        {"article": order.article, "summaries": [asdict(each) for each in frame]} if done else None
-    )
-    writer = f"Written by {frame[0].model}."
-    right = (
-        highlighter.toolbar(["verdicts", "copied", "confidence"], download)
-        + highlighter.legend()
-        + highlighter.notes([writer], "small")
-        + highlighter.notes(shared)
-    )
-    html = highlighter.side_by_side(order.article, right + "".join(cards), frame[0].article_cut_at)
-    if not done:
-        read = frame[0].article_read
-        return (
-            highlighter.progress(*(("Reading the article", read) if read < 1 else ("Writing",))),
-            html,
-            gr.skip(),
-        )
+    html = comparison_view(order.article, frame, labels, scores)
+    if not all(each.finished for each in frame):
+        return highlighter.progress(*stage_of(frame)), html, gr.skip()
     reports = [each.report for each in frame if each.report]
     figure = plots.decoder_chart(
         labels, reports, [each["rougeL"] for each in scores if each] or None
     )
     return "", html, gr.update(value=figure, visible=bool(figure.data))
-
-
-def _card(
-    summary: "Summary", label: str, twin: str | None, shared_notes: list[str], scores: Any
-) -> str:
-    if summary.report is None:
-        return highlighter.card(label, "", f'<p class="fx-writing">{escape(summary.text)}</p>')
-    report = summary.report
-    badges = (highlighter.badge(f"Identical to {twin}") if twin else "") + highlighter.badge(
-        "Cut off by the length limit"
-    ) * summary.cut_off
-    body = highlighter.summary_views(summary.text, report, summary.tokens)
-    body += "" if twin else highlighter.reasons(report, summary.tokens)
-    body += highlighter.notes(
-        [report.reason, *(line for line in summary.notes if line not in shared_notes)]
-    )
-    facts = [
-        f"{len(summary.text.split())} words",
-        f"{len(summary.token_ids)} tokens",
-        *([highlighter.rouge_line(scores)] if scores else []),
-    ]
-    others = "".join(
-        f"<li>{escape(each.text)} <small>score {each.score:.3f}</small></li>"
-        for each in summary.runners_up
-    )
-    details = f'<code class="fx-signature">{escape(summary.signature)}</code>'
-    if scores:
-        details += f'<code class="fx-signature">ROUGE {escape(scores.signature)}</code>'
-    if others:
-        details += (
-            f"<p>Runners-up (this one scored {summary.score:.3f}):</p>"
-            f'<ol class="fx-runners-up">{others}</ol>'
-        )
-    more = "Signature and runners-up" if others else "Signature"
-    body += (
-        f"<details><summary>{escape(' · '.join(facts))} · <u>"
-        f"{more}</u></summary>{details}</details>"
-    )
-    return highlighter.card(label, badges + highlighter.tally(report), body, "data-finished")

@@ -7,16 +7,23 @@ from typing import Any, NamedTuple
 
 import gradio as gr
 
+from explorer import limits
 from explorer.errors import InputError
 from explorer.languages import CODES, language_name
 from explorer.languages.examples import examples_for
 from explorer.ui.views.assets import read_asset
 
-_PRIVATE = {"api_visibility": "private", "show_progress": "hidden"}
-# Models take turns, and quick work never waits behind them.
-MODEL_EVENT: dict[str, Any] = _PRIVATE | {"concurrency_id": "model", "concurrency_limit": 1}
-QUICK_EVENT: dict[str, Any] = _PRIVATE | {"concurrency_id": "quick", "concurrency_limit": 4}
-TABLE_EVENT: dict[str, Any] = _PRIVATE | {"concurrency_id": "table", "concurrency_limit": 1}
+_PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+# The workshop keeps the line for the models, so that a visitor in it sees their place and one who
+# asks for too much is refused at once. Gradio therefore lets in more than the line holds.
+MODEL_QUEUE: dict[str, Any] = {
+    "concurrency_id": "model",
+    "concurrency_limit": limits.MODEL_REQUESTS + 4,
+}
+QUICK_QUEUE: dict[str, Any] = {"concurrency_id": "quick", "concurrency_limit": 8}
+MODEL_EVENT = _PRIVATE | MODEL_QUEUE
+QUICK_EVENT = _PRIVATE | QUICK_QUEUE
+TABLE_EVENT = _PRIVATE | {"concurrency_id": "table", "concurrency_limit": 1}
 
 
 class ArticleBox(NamedTuple):

@@ -1,17 +1,18 @@
 """The Evaluate tab: open an evaluation, or score a table of articles and summaries."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import gradio as gr
 
 from explorer import limits
 from explorer.errors import ExplorerError, InputError
-from explorer.evaluation.results import Result, score_table, worst_first
+from explorer.evaluation.results import Result, score_table, system_of, worst_first
 from explorer.evaluation.tables import Tables
 from explorer.files.markup import escape
 from explorer.files.tables import Row, read_table
-from explorer.ui.catalogue import Catalogue
+from explorer.ui.server.catalogue import Catalogue
 from explorer.ui.tabs.controls import QUICK_EVENT, TABLE_EVENT, upload, uploaded, view
 from explorer.ui.views import highlighter, plots
 from explorer.ui.views.evaluation import result_view, tables_html
@@ -76,14 +77,14 @@ def build(catalogue: Catalogue) -> gr.State:
 
 
 def _within_limits(rows: Iterable[Row]) -> list[Row]:
-    kept = []
-    for row in rows:
-        kept.append(row)
-        if len(kept) > limits.TABLE_UPLOAD_ROWS:
-            raise InputError(
-                f"The table has over {limits.TABLE_UPLOAD_ROWS:,} rows; "
-                "use the evaluate command for it."
-            )
+    kept = list(islice(rows, limits.TABLE_UPLOAD_ROWS + 1))
+    systems = {(system_of(row), str(row.get("task")), str(row.get("dialect"))) for row in kept}
+    for found, most, what in (
+        (kept, limits.TABLE_UPLOAD_ROWS, "rows"),
+        (systems, limits.TABLE_UPLOAD_SYSTEMS, "systems, counting each task and dialect apart"),
+    ):
+        if len(found) > most:
+            raise InputError(f"The table has over {most:,} {what}; use the evaluate command.")
     return kept
 
 

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from explorer.checking.report import Mention, Range, Report
+from explorer.checking.report import Mention, Range, Report, Stretch
+from explorer.decoding.results import Token
 from explorer.files.markup import escape
 from explorer.files.writing import to_json
-
-if TYPE_CHECKING:
-    from explorer.decoding.results import Token
 
 SIGNS = {"supported": "✓", "approximate": "≈", "misplaced": "⇄", "unsupported": "✕"}
 VERDICT_WORDS = {
@@ -64,7 +62,7 @@ def article_pane(article: str, cut_at: int | None = None) -> str:
 
 
 def summary_views(
-    text: str, report: Report, tokens: Sequence["Token"] = (), before: str | None = None
+    text: str, report: Report, tokens: Sequence[Token] = (), before: str | None = None
 ) -> str:
     """The summary once for each view, of which the style sheet shows one."""
     views = {
@@ -86,15 +84,15 @@ def summary_views(
     )
 
 
-def _stretch(stretch: Any) -> str:
-    if stretch.source is None:
+def _stretch(stretch: Stretch) -> str:
+    if stretch.source is None or stretch.sentence is None:
         return 'class="fx-new"'
     colour = f"fx-copied fx-sentence-{stretch.sentence % _SENTENCE_COLOURS}"
     own = _choosable(colour, f"Copied from sentence {stretch.sentence}.", [stretch.source])
     return f'{own} data-sentence="{stretch.sentence}"'
 
 
-def _token(token: "Token") -> str:
+def _token(token: Token) -> str:
     reason = f"The model gave this {_percent(token.probability)}. {_considered(token)}"
     return f'{_choosable("fx-token", reason, ())} style="--doubt:{1 - token.probability:.2f}"'
 
@@ -103,7 +101,7 @@ def _percent(probability: float) -> str:
     return f"{probability:.0%}" if probability >= 0.01 else "under 1%"
 
 
-def _considered(token: "Token") -> str:
+def _considered(token: Token) -> str:
     others = (
         f"“{each.text}” {_percent(each.probability)}"
         for each in token.alternatives[:_SHOWN_ALTERNATIVES]
@@ -122,7 +120,7 @@ def changed_words(before: str, after: str) -> list[tuple[int, int]]:
     ]
 
 
-def reasons(report: Report, tokens: Sequence["Token"] = ()) -> str:
+def reasons(report: Report, tokens: Sequence[Token] = ()) -> str:
     """Each flag's reason in plain sight, with what the model weighed at that point."""
     items = []
     for mention in report.mentions:
@@ -169,6 +167,9 @@ def card(heading: str, badges: str, body: str, attributes: str = "") -> str:
 
 def badge(text: str) -> str:
     return f'<span class="fx-badge">{escape(text)}</span>'
+
+
+CUT_OFF = badge("Cut off by the length limit")
 
 
 def checked_card(heading: str, summary: str, report: Report, footer: str = "") -> str:
@@ -244,8 +245,3 @@ def progress(message: str, share: float | None = None) -> str:
         f'<div class="fx-progress" role="status"><progress{value}>'
         f"</progress>{escape(message)}…</div>"
     )
-
-
-def rouge_line(scores: Any) -> str:
-    figures = " / ".join(f"{value:.3f}" for value in scores.values())
-    return f"ROUGE-1/2/L {figures}"

@@ -29,10 +29,7 @@ def timeline_view(run: Run, article: str, entries: list[Entry], done: bool) -> s
 
 def _card(entry: Entry, before: str | None) -> str:
     heading, attributes = f"Step {entry.step:,}", f'data-step="{entry.step}"'
-    badges = (
-        highlighter.badge("Best") * entry.best
-        + highlighter.badge("Cut off by the length limit") * entry.cut_off
-    )
+    badges = highlighter.badge("Best") * entry.best + highlighter.CUT_OFF * entry.cut_off
     if entry.report is None:
         body = (
             highlighter.notes(entry.notes, "error")

@@ -1,0 +1,53 @@
+"""Roughly how long a request takes on two cores. It needs only a model's config, not PyTorch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+_PACKED_FAMILIES = ("t5", "mt5", "bart", "mbart")
+_PACKED_OPERATIONS_A_SECOND = 380e9
+_PLAIN_OPERATIONS_A_SECOND = 150e9
+_COPIED_BYTES_A_SECOND = 10e9
+_ROWS_A_READ = 20  # Reading the weights takes as long as multiplying them by this many rows.
+
+
+@dataclass(frozen=True)
+class Size:
+    """A model's decoder. Its encoder, where it has one, is taken to be as large."""
+
+    layers: int
+    heads: int
+    width: int
+    vocabulary: int
+    packed: bool
+
+    @classmethod
+    def of(cls, config: Mapping[str, Any]) -> "Size":
+        """Each family has its own names for these. What none gives is as in a base-sized model."""
+
+        def first(otherwise: int, *names: str) -> int:
+            return next((config[n] for n in names if isinstance(config.get(n), int)), otherwise)
+
+        return cls(
+            first(12, "num_decoder_layers", "num_layers", "decoder_layers", "num_hidden_layers"),
+            first(12, "num_heads", "decoder_attention_heads", "num_attention_heads", "n_head"),
+            first(768, "d_model", "hidden_size", "n_embd"),
+            first(32_000, "vocab_size"),
+            config.get("model_type") in _PACKED_FAMILIES,
+        )
+
+    def seconds(self, window: int, article_tokens: int, rows: int, steps: int) -> float:
+        """For `rows` hypotheses that all write `steps` tokens."""
+        stack = 16 * self.layers * self.width**2
+        step = 2 * (stack + self.vocabulary * self.width) * (rows + _ROWS_A_READ)
+        if not self.packed:
+            read = min(article_tokens, window)
+            # Reordering the beams copies their keys and values, in fp32.
+            copied = steps * rows * (read + steps // 2) * self.layers * 2 * self.width * 4
+            operations = 2 * stack * read + steps * step
+            return operations / _PLAIN_OPERATIONS_A_SECOND + copied / _COPIED_BYTES_A_SECOND
+        # A long article's windows overlap by half, and each head searches its states whole.
+        passes, searches = (2, self.heads) if article_tokens > window else (1, 1)
+        looked_at = article_tokens * searches + rows * steps // 8
+        step += 4 * rows * self.layers * self.width * looked_at
+        return (2 * stack * article_tokens * passes + steps * step) / _PACKED_OPERATIONS_A_SECOND

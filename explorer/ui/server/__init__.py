@@ -1,0 +1,1 @@
+"""What keeps many visitors apart: what they may ask for, whose turn it is, and where it runs."""

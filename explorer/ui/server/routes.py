@@ -1,0 +1,28 @@
+"""Close the parts of Gradio's server that the page does not use, and bound a request's size."""
+
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from explorer import limits
+
+# These write a visitor's text or files to disk, or read a path or a URL that the visitor names.
+_CLOSED = tuple(
+    f"/gradio_api/{name}" for name in ("deep_link", "upload", "process_recording", "file", "proxy")
+)
+
+
+def middleware() -> list[Middleware]:
+    return [
+        Middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES),
+        Middleware(_closing_routes),
+    ]
+
+
+def _closing_routes(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        closed = any(route in scope.get("path", "") for route in _CLOSED)
+        await (PlainTextResponse("Not Found", 404) if closed else app)(scope, receive, send)
+
+    return serve
