@@ -4,6 +4,7 @@ The verdicts are the checker's own. All that is added here is whether a flagged 
 end could still be put right by what comes next: "42" may become "42 million", and "Sab" "Sabonis".
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -17,7 +18,10 @@ from explorer.checking.report import FLAGGED
 Outlook = Literal["accepted", "open", "rejected"]
 # A mention's neighbours decide whether it is misplaced, so that verdict waits for this many.
 _CONTEXT_WORDS = 4
+_LONGEST_WORD = 24  # Otherwise a word that never ends would stay open for ever.
 _REMEMBERED = 4096
+# Whether a full stop ends a sentence shows only in the word after it.
+_STOP = re.compile(r"[.!?][\"”“]? (?=(?P<next>\S+ ))")
 
 
 class PartialJudge:
@@ -25,17 +29,36 @@ class PartialJudge:
         self._article = article
         self._findings = findings
         self.judge = lru_cache(_REMEMBERED)(self._judge)
+        self._is_settled = lru_cache(_REMEMBERED)(self._settled)
 
     def _judge(self, summary: str, complete: bool) -> Outlook:
-        text = Text(summary, self._article.text.lexicon)
-        flagged = [each for each in self._findings(text) if each.verdict in FLAGGED]
+        start = 0 if complete else self._unsettled_from(summary)
+        text = Text(summary[start:], self._article.text.lexicon, after=summary[:start])
+        flagged = self._flagged(text)
         if not flagged:
             return "accepted"
         if complete:
             return "rejected"
-        growing = text.ends[-1] == len(summary)
+        growing = text.ends[-1] == len(text.raw)
         mendable = all(self._may_mend(finding, text, growing) for finding in flagged)
         return "open" if mendable else "rejected"
+
+    def _flagged(self, text: Text) -> list[Finding]:
+        return [each for each in self._findings(text) if each.verdict in FLAGGED]
+
+    def _unsettled_from(self, summary: str) -> int:
+        """Sentences are checked one by one, so those already passed need not be at each token."""
+        for stop in reversed(list(_STOP.finditer(summary))):
+            if self._is_settled(summary[: stop.end("next")], stop.end()):
+                return stop.end()
+        return 0
+
+    def _settled(self, summary: str, place: int) -> bool:
+        """Whether a sentence starts at this character, with no flag before it."""
+        text = Text(summary, self._article.text.lexicon)
+        return place in (text.starts[each.start] for each in text.sentences) and all(
+            text.starts[each.span.first] >= place for each in self._flagged(text)
+        )
 
     def _may_mend(self, finding: Finding, text: Text, growing: bool) -> bool:
         """`growing` says that the last word may not be whole yet."""
@@ -55,7 +78,7 @@ class PartialJudge:
         if _begins(self._phrases, tail if growing else tail + " "):
             return True
         last = len(text) - 1
-        if not growing or not text[last].is_word:
+        if not growing or not text[last].is_word or len(text[last].text) > _LONGEST_WORD:
             return False
         # The unfinished word may be at fault, if the rest of the name is not.
         before = text.raw[: text.starts[last]]

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from explorer.decoding.decoders import Decoder
+
 _PACKED_FAMILIES = ("t5", "mt5", "bart", "mbart")
 _PACKED_OPERATIONS_A_SECOND = 380e9
 _PLAIN_OPERATIONS_A_SECOND = 150e9
 _COPIED_BYTES_A_SECOND = 10e9
+_SLOW_CHOICE_SECONDS = 0.002
 _ROWS_A_READ = 20  # Reading the weights takes as long as multiplying them by this many rows.
 
 
@@ -51,3 +54,9 @@ class Size:
         looked_at = article_tokens * searches + rows * steps // 8
         step += 4 * rows * self.layers * self.width * looked_at
         return (2 * stack * article_tokens * passes + steps * step) / _PACKED_OPERATIONS_A_SECOND
+
+
+def choosing_seconds(decoder: Decoder, steps: int) -> float:
+    """What a decoder adds at worst by asking the checker, or by sampling a whole vocabulary."""
+    is_slow = decoder.method == "grounded" or (decoder.samples and not decoder.top_k)
+    return decoder.beams * steps * _SLOW_CHOICE_SECONDS if is_slow else 0

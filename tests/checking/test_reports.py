@@ -190,10 +190,13 @@ def test_checking_imports_no_model_and_no_page():
         ("It was announced by Mir", "open"),
         ("It was announced by Miriam Oak", "open"),
         ("It was announced by Steve", "rejected"),
+        ("It was announced by Steve. The contract is", "rejected"),
         ("It was announced by Miriam Smith ", "rejected"),
     ],
 )
-def test_a_partial_summary_is_open_only_while_it_can_be_mended(partial, outlook):
+@pytest.mark.parametrize("before", ["", "The council met. Ms. Oakeshott spoke. "])
+def test_a_partial_summary_is_open_only_while_it_can_be_mended(before, partial, outlook):
+    partial = before + partial
     own = checker.checker_for(FERRY.article, "en")
     assert own.judge_partial(partial) == outlook
     assert own.judge_partial(partial, complete=True) == (

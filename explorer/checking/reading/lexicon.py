@@ -104,6 +104,7 @@ class Lexicon:
         self.place_keys = self.speller.keys_of("places") | {
             key for city in cities for key in self.speller.word(city, False).keys
         }
+        self.noun_class = lru_cache(_REMEMBERED_WORDS)(self._noun_class)
         self.opens_figure = lru_cache(_REMEMBERED_WORDS)(self._opens_figure)
 
     def _opens_figure(self, word: Word) -> bool:
@@ -124,7 +125,7 @@ class Lexicon:
         name = name.rstrip("?")
         self.names_of[entity].append(self.aliases.add(name, alias, not name.isupper()))
 
-    def noun_class(self, noun: Word) -> str | None:
+    def _noun_class(self, noun: Word) -> str | None:
         classes = {entry.value for entry in self.noun_classes.starting(noun)}
         return classes.pop() if len(classes) == 1 else None
 

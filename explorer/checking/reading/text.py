@@ -35,13 +35,16 @@ class Hint(NamedTuple):
 class Text:
     """Words are numbered from 0, and a span of them is `first` up to but not including `last`."""
 
-    def __init__(self, raw: str, lexicon: Lexicon, hints: dict[int, Hint] | None = None) -> None:
+    def __init__(
+        self, raw: str, lexicon: Lexicon, hints: dict[int, Hint] | None = None, after: str = ""
+    ) -> None:
+        """`after` is what came before, where `raw` is only the end of a text."""
         self.raw = raw
         self.lexicon = lexicon
         self.words: list[Word] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
-        self._plain = bool(lexicon.speller.accents) and not _ACCENTED.search(raw)
+        self._plain = bool(lexicon.speller.accents) and not _ACCENTED.search(after + raw)
         self._blank = lexicon.speller.word("¶", False)
         for token in token_pattern(lexicon.language).finditer(raw):
             start, end = token.span()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from explorer import limits
 from explorer.checking.checker import checker_for
-from explorer.decoding.cost import Size
+from explorer.decoding.cost import Size, choosing_seconds
 from explorer.decoding.models.presets import Preset
 from explorer.decoding.options import Options, parse_decoders
 from explorer.errors import InputError
@@ -37,10 +37,12 @@ class Order:
         options = self.options
         if options.long == "truncate":
             article_tokens = min(article_tokens, preset.window)
-        rows = sum(each.beams for each in parse_decoders(self.decoders))
+        decoders = parse_decoders(self.decoders)
+        rows = sum(each.beams for each in decoders)
         steps = options.max_tokens or max(preset.max_tokens, options.min_tokens)
-        seconds = times * size.seconds(preset.window, article_tokens, rows, steps)
-        seconds /= _GPU_SPEED if on_gpu else 1
+        running = size.seconds(preset.window, article_tokens, rows, steps)
+        choosing = sum(choosing_seconds(each, steps) for each in decoders)
+        seconds = times * (running / (_GPU_SPEED if on_gpu else 1) + choosing)
         if seconds > limits.REQUEST_SECONDS:
             remedy = "Use fewer decoders, beams or tokens" if times == 1 else "Use fewer beams"
             if size.packed and article_tokens > preset.window:
