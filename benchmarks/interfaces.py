@@ -1,6 +1,7 @@
 """Each feature through the page, the command line and Python, on a usual input and ten times it.
 
-A command is always cold, as is the first call in a fresh Python or on a fresh page.
+A command is always cold. So is the first call in a fresh Python, and the first use of a fresh
+server, which a visitor makes once they have had the time to paste an article.
 """
 
 import argparse
@@ -26,54 +27,67 @@ from explorer.files.writing import to_json
 MODEL, RUN = "google-t5/t5-base", "english"
 FEATURES = ("check", "summarize", "timeline", "evaluate")
 _USUAL_CHARACTERS, _USUAL_PAIRS = 2000, 20
+_PASTING_SECONDS = 5
+# The milliseconds from each move of the slider until the frame after it has been painted.
+_SLIDE = """async () => {
+  const slider = document.querySelector("#run-steps input[type=range]"), times = [];
+  for (let place = 0; place <= slider.max; place++) {
+    const start = performance.now();
+    slider.value = place;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - start);
+  }
+  return Math.max(...times);
+}"""
+
+
+def write_inputs(folder: Path, rows: list[dict[str, Any]], size: int) -> None:
+    """The warm call gets other articles of the same size, so that nothing is remembered."""
+    for name, own in (("cold", rows), ("warm", rows[::-1])):
+        pairs = (to_json(row | {"reference": row["summary"]}) for row in own[: size * _USUAL_PAIRS])
+        texts = {
+            "article.txt": " ".join(row["text"] for row in own[:40])[: size * _USUAL_CHARACTERS],
+            "summary.txt": " ".join(row["summary"] for row in own[:size]),
+            "pairs.jsonl": "\n".join(pairs),
+        }
+        (folder / name).mkdir(parents=True)
+        for file, text in texts.items():
+            (folder / name / file).write_text(text, "utf-8")
 
 
 def in_python(feature: str, folder: str) -> None:
-    """Print the seconds of a first call, imports included, and of a second on another article."""
-    start = time.perf_counter()
+    """Print the seconds of a first call, imports and loading included, and of a second."""
+    start, times = time.perf_counter(), []
     import explorer
 
-    article, summary = (
-        (Path(folder) / name).read_text("utf-8") for name in ("article.txt", "summary.txt")
-    )
-    models = (
-        []
-        if feature == "check"
-        else [MODEL]
-        if feature == "summarize"
-        else [f"{RUN}@{s}" for s in _steps()]
-    )
-    loaded = [explorer.load(each) for each in models]
-    times = []
-    for text in (article, f"{article} More."):
-        if feature == "check":
-            explorer.check(text, summary)
-        for each in loaded:
-            each.summarize(text, *([] if feature == "summarize" else ["greedy"]))
+    summarizer = explorer.load(MODEL) if feature == "summarize" else None
+    for own in (Path(folder) / "cold", Path(folder) / "warm"):
+        article = (own / "article.txt").read_text("utf-8")
+        if summarizer:
+            summarizer.summarize(article)
+        elif feature == "check":
+            explorer.check(article, (own / "summary.txt").read_text("utf-8"))
+        elif feature == "timeline":
+            explorer.timeline(RUN, article)
+        else:
+            explorer.evaluate(own / "pairs.jsonl", own / "from-python")
         times.append(time.perf_counter() - start)
         start = time.perf_counter()
     print(json.dumps(times))
 
 
-def _steps() -> list[int]:
-    from explorer.runs.reading import open_run
-
-    return [each.step for each in open_run(RUN).runnable]
-
-
-def _command(feature: str, folder: Path) -> list[object]:
+def _command(feature: str, folder: Path) -> float:
     arguments: dict[str, list[object]] = {
         "check": [folder / "article.txt", folder / "summary.txt"],
         "summarize": [folder / "article.txt", "--model", MODEL],
         "timeline": [RUN, folder / "article.txt"],
-        "evaluate": [folder / "pairs.jsonl", "--output", folder / "evaluation"],
+        "evaluate": [folder / "pairs.jsonl", "--output", folder / "from-command"],
     }
-    return arguments[feature]
+    return run_measured("-m", "explorer", feature, *arguments[feature])[0]
 
 
-def _on_page(page: Any, url: str, feature: str, folder: Path, extra: str) -> float:
-    page.goto(url)
-    page.fill("#article textarea", (folder / "article.txt").read_text("utf-8") + extra)
+def _on_page(page: Any, url: str, feature: str, folder: Path) -> float:
     summary = (folder / "summary.txt").read_text("utf-8")
     actions: dict[str, tuple[str, Callable[[], object], str]] = {
         "check": (
@@ -89,7 +103,7 @@ def _on_page(page: Any, url: str, feature: str, folder: Path, extra: str) -> flo
         "timeline": (
             "Checkpoints",
             partial(page.click, "#run-live"),
-            "#run-steps:has-text('revision:') [data-save]",
+            "#run-steps [data-json*='revision:']",
         ),
         "evaluate": (
             "Evaluate",
@@ -98,65 +112,55 @@ def _on_page(page: Any, url: str, feature: str, folder: Path, extra: str) -> flo
         ),
     }
     tab, act, result = actions[feature]
+    page.goto(url)
+    page.fill("#article textarea", (folder / "article.txt").read_text("utf-8"))
     open_tab(page, tab)
-    if feature == "timeline":
-        page.wait_for_selector("#run-steps .fx-card:visible")
-    return seconds(lambda: (act(), page.wait_for_selector(result, timeout=240_000)))
+    time.sleep(_PASTING_SECONDS)
+    # Playwright's own waiting looks only twice a second.
+    wait = partial(
+        page.wait_for_function,
+        "selector => document.querySelector(selector)",
+        arg=result,
+        polling=25,
+        timeout=240_000,
+    )
+    return seconds(lambda: (act(), wait()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="English articles with summaries, as JSONL")
-    rows = shuffled_rows(parser.parse_args().corpus, seed=1)
-    text = " ".join(row["text"] for row in rows[:40])
+    parser.add_argument("--feature", choices=FEATURES, action="append")
+    arguments = parser.parse_args()
+    rows, starts, slides = shuffled_rows(arguments.corpus, seed=1), [], []
     print(f"{processor()}; --help takes {run_measured('-m', 'explorer', '--help')[0]:.2f} s")
     print_header(
         "feature", "size", "command", "Python, cold", "Python, warm", "page, cold", "page, warm"
     )
     with tempfile.TemporaryDirectory() as name, browser() as opened:
-        start = time.perf_counter()
-        with served("--model", MODEL, scratch=Path(name)) as server:
-            started, page = time.perf_counter() - start, opened.new_page()
-            for size in (1, 10):
-                folder = Path(name) / str(size)
-                folder.mkdir()
-                (folder / "article.txt").write_text(text[: size * _USUAL_CHARACTERS], "utf-8")
-                (folder / "summary.txt").write_text(
-                    " ".join(row["summary"] for row in rows[:size]), "utf-8"
-                )
-                (folder / "pairs.jsonl").write_text(
-                    "\n".join(
-                        to_json(row | {"reference": row["summary"]})
-                        for row in rows[: size * _USUAL_PAIRS]
-                    ),
-                    "utf-8",
-                )
-                for feature in FEATURES:
-                    on_page = [
-                        _on_page(page, server.url, feature, folder, extra)
-                        for extra in ["", " More."][: 2 if size == 1 else 1]
-                    ]
-                    command = run_measured("-m", "explorer", feature, *_command(feature, folder))[0]
-                    code = (
-                        "from benchmarks.interfaces import in_python; "
-                        f"in_python({feature!r}, {str(folder)!r})"
-                    )
-                    python = (
-                        ["", ""]
-                        if feature == "evaluate"
-                        else json.loads(run_measured("-c", code)[2])
-                    )
-                    print_row(
-                        [
-                            feature,
-                            f"x{size}",
-                            command,
-                            *python,
-                            *([""] * (2 - len(on_page))),
-                            *on_page,
-                        ]
-                    )
-    print(f"The page is served {started:.1f} s after the command.")
+        for size in (1, 10):
+            write_inputs(Path(name, str(size)), rows, size)
+        for feature, size in ((f, s) for f in arguments.feature or FEATURES for s in (1, 10)):
+            folder, start = Path(name, str(size)), time.perf_counter()
+            with served("--model", MODEL, scratch=folder) as server:
+                starts.append(time.perf_counter() - start)
+                page = opened.new_page()
+                on_page = [
+                    _on_page(page, server.url, feature, folder / n) for n in ("cold", "warm")
+                ]
+                if feature == "timeline":
+                    time.sleep(_PASTING_SECONDS)
+                    slides.append(page.evaluate(_SLIDE))
+                page.close()
+            code = (
+                "from benchmarks.interfaces import in_python; "
+                f"in_python({feature!r}, {str(folder)!r})"
+            )
+            python = json.loads(run_measured("-c", code)[2])
+            print_row([feature, f"x{size}", _command(feature, folder / "cold"), *python, *on_page])
+    print(f"The page is served {sum(starts) / len(starts):.1f} s after its command.")
+    if slides:
+        print(f"The slowest move of the slider took {max(slides):.0f} ms.")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from explorer import limits
 from explorer.errors import InputError
 from explorer.evaluation.ratings import Ratings
 from explorer.ui import endpoints
-from explorer.ui.server import routes
+from explorer.ui.server import memory, privacy
 from explorer.ui.server.catalogue import Catalogue
 from explorer.ui.server.workshop import Workshop
 from explorer.ui.tabs import article_box, check, checkpoints, compare, evaluate, rate
@@ -59,6 +59,8 @@ def launch(
     host: str,
     port: int,
 ) -> None:
+    privacy.forget_values()
+    memory.limit_kernel_caches()
     workshop = Workshop(precision, device)
     page = build(catalogue, Ratings(ratings_file) if ratings_file else None, workshop)
     theme = gr.themes.Base(
@@ -79,7 +81,7 @@ def launch(
             head=assets.head(),
             css=assets.read_asset("page.css"),
             footer_links=["api"],
-            app_kwargs={"middleware": routes.middleware()},
+            app_kwargs={"middleware": privacy.middleware()},
             state_session_capacity=_SESSIONS,
             run_history=False,
             enable_monitoring=False,

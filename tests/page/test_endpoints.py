@@ -1,13 +1,17 @@
+import asyncio
 import http.client
 import urllib.error
 import urllib.request
 
+import gradio as gr
 import pytest
+from gradio.state_holder import SessionState
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
-from benchmarks.load import connect, visit_together
+from benchmarks.load import visit_together
 from explorer.languages.examples import examples_for
+from explorer.ui.server import privacy
 
 FERRY = examples_for("en")[0]
 
@@ -49,9 +53,7 @@ def test_the_server_enforces_its_limits(client, changes, cause):
 
 
 def test_visitors_get_their_own_results_and_nothing_is_kept(server):
-    assert (
-        visit_together(connect(server.url, 6), requests=30, model="google-t5/t5-small").faults == []
-    )
+    assert visit_together(server.url, 6, range(30), "google-t5/t5-small").faults == []
     kept = [path.read_bytes() for path in server.scratch.rglob("*") if path.is_file()]
     assert kept and not any(b"Skelhaven" in each for each in kept)
     with pytest.raises(urllib.error.HTTPError):
@@ -69,6 +71,16 @@ def test_a_refusal_and_a_check_do_not_wait_for_a_long_generation(client, server)
     assert not long.done()
     long.cancel()
     assert any(server.processor_seconds_in(1) < 0.2 for _ in range(8))
+
+
+def test_gradio_holds_no_text_of_a_finished_request():
+    privacy.forget_values()
+    with gr.Blocks(analytics_enabled=False) as page:
+        text = gr.Textbox()
+        text.submit(str.upper, text, text)
+    session = SessionState(page)
+    answer = asyncio.run(page.process_api(0, ["a secret"], state=session))
+    assert answer["data"] == ["A SECRET"] and "secret" not in str(list(session.components)).lower()
 
 
 @pytest.mark.parametrize("route", ["deep_link?session_hash=a", "upload", "file=server.log"])

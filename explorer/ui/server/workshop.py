@@ -1,5 +1,6 @@
 """Where the page's models are kept and run: one thread, a bounded cache and a bounded time."""
 
+import gc
 import shutil
 import time
 from collections import OrderedDict
@@ -14,7 +15,7 @@ from explorer.errors import InputError, ModelError
 from explorer.runs import models
 from explorer.runs.run import Run
 from explorer.runs.timeline import Entry, decoded
-from explorer.ui.server import zero_gpu
+from explorer.ui.server import memory, zero_gpu
 from explorer.ui.server.line import Line
 from explorer.ui.server.orders import Order
 
@@ -59,6 +60,8 @@ class Workshop:
         """Import the heavy libraries, after `first`, while the first visitor is still pasting."""
         self._thread.submit(first)
         self._thread.submit(models.import_libraries)
+        # Searching all that for garbage would now and then stall every visitor for 0.3 s.
+        self._thread.submit(gc.freeze)
 
     def summaries(
         self, names: list[str], order: Order
@@ -176,6 +179,7 @@ class Workshop:
                     )
         finally:
             self._thread.submit(work.close)
+            self._thread.submit(memory.return_freed_memory)
 
     def _frame(self, work: Generator[Item, None, None], is_first: bool) -> tuple[list[Item], bool]:
         """The last item that the work reaches in one frame's time, and whether it has ended."""

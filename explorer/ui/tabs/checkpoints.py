@@ -166,7 +166,7 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         lambda: highlighter.notes(["Stopped."]), None, status, cancels=[running], **QUICK_EVENT
     )
     steps.select(remember_step, None, current, trigger_mode="always_last", **QUICK_EVENT)
-    changes = [name.change, overlay.input, axis.input, current.change, start.click]
+    changes = [name.change, overlay.input, axis.input, current.change]
     gr.on(
         changes,
         draw,

@@ -1,6 +1,11 @@
-// Runs in a Gradio HTML component. The curves follow the slider once it has come to rest.
+// Runs in a Gradio HTML component. The curves follow the slider once it has come to rest, but not
+// while steps are still being decoded, as drawing them would slow that down.
 let resting;
 element.addEventListener("fx-step", ({ detail: step }) => {
+  const follow = () => {
+    if (element.querySelector("[data-save]")) trigger("select", { step });
+    else resting = setTimeout(follow, 250);
+  };
   clearTimeout(resting);
-  resting = setTimeout(() => trigger("select", { step }), 250);
+  resting = setTimeout(follow, 250);
 });

@@ -1,5 +1,6 @@
-"""Close the parts of Gradio's server that the page does not use, and bound a request's size."""
+"""Stop Gradio from keeping what visitors send, and close the routes that the page does not use."""
 
+from gradio.state_holder import SessionState
 from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import PlainTextResponse
@@ -11,6 +12,11 @@ from explorer import limits
 _CLOSED = tuple(
     f"/gradio_api/{name}" for name in ("deep_link", "upload", "process_recording", "file", "proxy")
 )
+
+
+def forget_values() -> None:
+    """Gradio holds each session's last inputs and outputs for deep links, which we do not offer."""
+    SessionState._update_value_in_config = lambda *_: None
 
 
 def middleware() -> list[Middleware]:
