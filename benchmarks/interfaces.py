@@ -21,10 +21,10 @@ from benchmarks.common import (
     seconds,
     shuffled_rows,
 )
+from benchmarks.python_calls import MODEL, RUN
 from benchmarks.serving import browser, open_tab, served
 from explorer.files.writing import to_json
 
-MODEL, RUN = "google-t5/t5-base", "english"
 FEATURES = ("check", "summarize", "timeline", "evaluate")
 _USUAL_CHARACTERS, _USUAL_PAIRS = 2000, 20
 _PASTING_SECONDS = 5
@@ -54,27 +54,6 @@ def write_inputs(folder: Path, rows: list[dict[str, Any]], size: int) -> None:
         (folder / name).mkdir(parents=True)
         for file, text in texts.items():
             (folder / name / file).write_text(text, "utf-8")
-
-
-def in_python(feature: str, folder: str) -> None:
-    """Print the seconds of a first call, imports and loading included, and of a second."""
-    start, times = time.perf_counter(), []
-    import explorer
-
-    summarizer = explorer.load(MODEL) if feature == "summarize" else None
-    for own in (Path(folder) / "cold", Path(folder) / "warm"):
-        article = (own / "article.txt").read_text("utf-8")
-        if summarizer:
-            summarizer.summarize(article)
-        elif feature == "check":
-            explorer.check(article, (own / "summary.txt").read_text("utf-8"))
-        elif feature == "timeline":
-            explorer.timeline(RUN, article)
-        else:
-            explorer.evaluate(own / "pairs.jsonl", own / "from-python")
-        times.append(time.perf_counter() - start)
-        start = time.perf_counter()
-    print(json.dumps(times))
 
 
 def _command(feature: str, folder: Path) -> float:
@@ -152,11 +131,7 @@ def main() -> None:
                     time.sleep(_PASTING_SECONDS)
                     slides.append(page.evaluate(_SLIDE))
                 page.close()
-            code = (
-                "from benchmarks.interfaces import in_python; "
-                f"in_python({feature!r}, {str(folder)!r})"
-            )
-            python = json.loads(run_measured("-c", code)[2])
+            python = json.loads(run_measured("-m", "benchmarks.python_calls", feature, folder)[2])
             print_row([feature, f"x{size}", _command(feature, folder / "cold"), *python, *on_page])
     print(f"The page is served {sum(starts) / len(starts):.1f} s after its command.")
     if slides:

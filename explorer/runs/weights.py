@@ -48,6 +48,7 @@ class RunWeights:
         self._backend = backend
         self._progress = progress
         self._originals: dict[str, torch.Tensor] = {}
+        self._merged: dict[str, torch.Tensor] = {}  # Reused, as fresh memory is slow to touch.
         self._lock = threading.Lock()  # Adapters are merged into the one base model in turn.
 
     def prepare(self) -> None:
@@ -64,14 +65,15 @@ class RunWeights:
         with self._lock:
             if checkpoint.weights == "model":
                 reopen, files = partial(open_model, folder, name), weight_files(folder)
+                backend = self._backend
             else:
-                model = self._adapted(checkpoint, name)
+                backend, model = self._base_backend, self._adapted(checkpoint, name)
                 reopen, files = partial(lambda: model), list(folder.glob(ADAPTER_FILE))
             tokenizer = self._tokenizer
             preset = replace(self._preset(reopen), **overrides)
             revision = fingerprint(files) if files else self._base_folder.revision
             identity = Identity(self._run.name, revision, checkpoint.step)
-            return build_summarizer(reopen, tokenizer, preset, identity, self._backend)
+            return build_summarizer(reopen, tokenizer, preset, identity, backend)
 
     def _preset(self, reopen: Any) -> Preset:
         known = self._run.stored_preset or PRESETS.get(self._base_name or "")
@@ -118,6 +120,12 @@ class RunWeights:
                 transplant(model, json.loads(rows.read_bytes()))
         return model
 
+    @cached_property
+    def _base_backend(self) -> Backend:
+        """The largest weights, the tables of tokens, are the same at every step."""
+        tables = self._base.get_input_embeddings(), self._base.get_output_embeddings()
+        return replace(self._backend, lasting={each.weight.data_ptr(): {} for each in tables})
+
     def _adapted(self, checkpoint: Checkpoint, name: str) -> Any:
         """The base model with this checkpoint's LoRA adapter in place of the last one's."""
         model = self._base
@@ -125,14 +133,18 @@ class RunWeights:
             model.get_submodule(module).weight.data = weight
         if checkpoint.weights == "adapter" and checkpoint.folder:
             with opening(name):
-                for module, change in _lora_changes(checkpoint.folder, name).items():
+                for module, (up, down) in _lora_factors(checkpoint.folder, name).items():
                     weight = model.get_submodule(module).weight
-                    weight.data = self._originals.setdefault(module, weight.data) + change
+                    if module not in self._merged:
+                        self._originals[module] = weight.data
+                        self._merged[module] = torch.empty_like(weight.data)
+                    merged = torch.mm(up, down, out=self._merged[module])
+                    weight.data = merged.add_(self._originals[module])
         return model
 
 
-def _lora_changes(folder: Path, name: str) -> dict[str, torch.Tensor]:
-    """What a peft LoRA adapter adds to each module's weight."""
+def _lora_factors(folder: Path, name: str) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
+    """For each module, two matrices whose product a peft LoRA adapter adds to its weight."""
     config = json.loads((folder / ADAPTER_CONFIG_FILE).read_bytes())
     tensors = load_file(folder / ADAPTER_FILE)
     patterned = config.get("rank_pattern") or config.get("alpha_pattern")
@@ -141,7 +153,8 @@ def _lora_changes(folder: Path, name: str) -> dict[str, torch.Tensor]:
     scale = config["lora_alpha"] / config["r"] ** (0.5 if config.get("use_rslora") else 1)
     return {
         key.removeprefix("base_model.model.").removesuffix(".lora_A.weight"): (
-            tensors[key.replace(".lora_A.", ".lora_B.")].float() @ down.float() * scale
+            tensors[key.replace(".lora_A.", ".lora_B.")].float() * scale,
+            down.float(),
         )
         for key, down in tensors.items()
         if key.endswith(".lora_A.weight")

@@ -7,8 +7,8 @@ processors without them get `F.linear`.
 import os
 import platform
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -46,6 +46,8 @@ class Backend:
 
     device: torch.device
     precision: str
+    # The addresses of weights that outlive this backend unchanged, each with what was made of it.
+    lasting: dict[int, dict[str, Any]] = field(default_factory=dict, compare=False)
 
     @property
     def dtype(self) -> torch.dtype:
@@ -53,12 +55,20 @@ class Backend:
 
     def keep(self, tensor: Tensor) -> Tensor:
         """A copy of our own, so that the loaded model and its mapped file can be released."""
-        return tensor.detach().to(self.device, torch.float32, copy=True)
+        made = self.lasting.get(tensor.data_ptr(), {})
+        if "copy" not in made:
+            made["copy"] = tensor.detach().to(self.device, torch.float32, copy=True)
+        return made["copy"]
 
     def linear(
         self, weight: Tensor, bias: Tensor | None = None, activation: str | None = None
     ) -> Linear:
-        weight = weight.detach()
+        made = self.lasting.get(weight.data_ptr(), {})
+        if "linear" not in made:
+            made["linear"] = self._linear(weight.detach(), bias, activation)
+        return made["linear"]
+
+    def _linear(self, weight: Tensor, bias: Tensor | None, activation: str | None) -> Linear:
         bias = None if bias is None else self.keep(bias)
         if not _has_onednn(self.device):
             return _plain(weight.to(self.device, self.dtype, copy=True), bias, activation)
