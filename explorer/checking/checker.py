@@ -23,7 +23,7 @@ from explorer.languages import CODES, get_language, language_name
 from explorer.languages.detection import detect_language, read_language
 
 # Raised whenever verdicts change, so that stored rates can say which checker made them.
-CHECKER_VERSION = 2
+CHECKER_VERSION = 3
 _MOST_EVIDENCE = 5
 _KNOWN_SHARE = 0.6
 _REMEMBERED_ARTICLES = 8
@@ -153,7 +153,7 @@ class Checker:
 
     def _mention(self, finding: Finding, text: Text, used: set[int]) -> Mention:
         span = finding.span
-        if not finding.reason:
+        if finding.verdict == "unsupported":
             finding = self._rivals.explain(finding, text, used)
         evidence = list(finding.evidence)
         if (

@@ -1,7 +1,8 @@
 """Tables of summaries in which every mention is marked with its verdict.
 
 `[text]` is supported, `[text~]` approximate, `[text?]` misplaced and `[text!]` unsupported. A
-correction may follow: `[5 May!>6 May]`. The cases are model-written and model-labelled.
+correction may follow, `[5 May!>6 May]`, or `>-` where none may be offered. The cases are
+model-written and model-labelled.
 """
 
 import re
@@ -33,4 +34,4 @@ def assert_verdicts(article, marked, language):
         assert summary[mention.start : mention.end] == mention.text
         assert mention.reason.endswith(".")
         assert mention.flagged or mention.evidence
-        assert not correction or mention.correction == correction
+        assert not correction or (mention.correction or "-") == correction

@@ -48,6 +48,20 @@ from tests.checking.cases import assert_verdicts, table
         '"We never stopped believing in this team," said [Colin Yates?>Peter Lomax].',
         '[Lomax] said: "We never stopped believing in this team."',
     ),
+    (
+        "The fund's shares rose by 13.5% on Friday. Dutchman Visser, who runs it from "
+        "Wexbridge, praised Van Doorn.",
+        "The shares rose by [11%!>13.5%] on [Monday!>Friday].",
+        "Pension savers across the country will receive a special winter dividend of [4%!>-] "
+        "after regulators approved a merger with rival lenders on [Monday!>-].",
+        "[Pieter!>-] [Visser] and [Joost!>-] van [Doorn] run it from [Wexbridgeshire!>-].",
+    ),
+    (
+        "Passengers waited two minutes at the gate. "
+        + "The airport has long been crowded, and its owners keep promising more staff. " * 8,
+        "Passengers waited [two hours!>two minutes].",
+        "Queues grew [two days!>-] after a warning.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

@@ -17,6 +17,8 @@ from explorer.checking.reading.words import Word
 # repeats one name, and more would add nothing in a real one.
 MOST_PLACES = 40
 _SHORT_WORDS = 90
+_REACH = 50  # words on each side of a mention
+_NEW_WORDS = 8  # as many content words as a free paraphrase brings in
 
 
 class Article:
@@ -42,8 +44,28 @@ class Article:
 
     @property
     def is_short(self) -> bool:
-        """In a few sentences, a shared word or a lone rival is seldom chance."""
         return len(self.text) <= _SHORT_WORDS
+
+    def is_retold_at(self, span: Span, summary: Text) -> bool:
+        """Whether the mention's sentence retells the article, rather than adding facts to it."""
+        sentence = summary.sentences[summary.sentence_of[span.first]]
+        around = range(
+            max(sentence.start, span.first - _REACH), min(sentence.stop, span.last + _REACH)
+        )
+        words = (summary[at] for at in around if not span.first <= at < span.last)
+        return sum(w.is_content and w.stem not in self.stem_places for w in words) <= _NEW_WORDS
+
+    def is_briefly_retold_at(self, span: Span, summary: Text) -> bool:
+        """In a few sentences that are retold, a shared word or a lone rival is seldom chance."""
+        return self.is_short and self.is_retold_at(span, summary)
+
+    @cached_property
+    def stem_places(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, word in enumerate(self.text.words):
+            if word.is_content:
+                found[word.stem].append(at)
+        return dict(found)
 
     @property
     def vocabulary(self) -> list[Word]:

@@ -72,7 +72,7 @@ def _organisation(name: Name, text: Text, pieces: list[Piece], article: Article)
     could_differ = len(found) < len(pieces) or len(name.parts) > 2 or name.quoted
     if could_differ and (rival := _one_word_apart([text[at] for at in name.parts], found, article)):
         said = article.quote(rival)
-        if article.is_short:
+        if article.is_briefly_retold_at(name, text):
             return Finding(name, "unsupported", f"The article says {said}.", (rival,), said)
         # In a long article, the like-named body may well be another one.
         return Finding(name, "unsupported", f"The article has {said}, but not this name.", (rival,))

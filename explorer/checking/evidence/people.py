@@ -52,7 +52,11 @@ def part_findings(name: Name, text: Text, pieces: list[Piece], article: Article)
         else:
             is_surname = index == len(pieces) - 1
             beside = pieces[index - 1 if is_surname else index + 1]
-            others = _completions(beside, article, after=is_surname)
+            others = {
+                other: rest
+                for other, rest in _completions(beside, article, after=is_surname).items()
+                if is_surname or not _only_describes(rest, article.text)
+            }
             finding = (
                 _against(span, piece, others, text, article)
                 if others
@@ -61,6 +65,16 @@ def part_findings(name: Name, text: Text, pieces: list[Piece], article: Article)
             # With a middle name between them, it is not clear which part the article would change.
             findings.append(finding if len(pieces) == 2 else finding._replace(correction=None))
     return findings
+
+
+def _only_describes(parts: list[int], source: Text) -> bool:
+    """Whether the words before a surname are no first name: Dutchman Visser, Van Dijk."""
+    word = source[parts[-1]]
+    if word.form_of("given_names") or len(word.text) == 1:
+        return False
+    return (
+        word.is_function or word.among("particles") or any(aliases_at(source, at) for at in parts)
+    )
 
 
 def _completions(piece: Piece, article: Article, after: bool) -> dict[Name, list[int]]:
@@ -86,9 +100,13 @@ def _against(
     # One person's fuller name is a correction. A choice of relatives, or another team, is none.
     is_one = len({source[parts[0]].folded[0] for parts in others.values()}) == 1
     is_person = "person" in (span.sort, other.sort) and len(source[rest[0]].text) > 1
+    is_person = is_person and all(
+        source[at].form_of("given_names") or not source[at].is_ordinary or at == other.parts[-1]
+        for at in rest
+    )
     instead = (
         source.quote(rest[0], rest[-1] + 1 + source.is_initial(rest[-1]))
-        if is_one and (is_person or article.is_short)
+        if is_one and (is_person or article.is_briefly_retold_at(span, text))
         else None
     )
     said = article.quote(other)

@@ -39,14 +39,6 @@ class Context:
         self._by_identity: dict[str, defaultdict[Hashable, list[Span]]] = {}
 
     @cached_property
-    def _stem_places(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for at, word in enumerate(self._article.text.words):
-            if word.is_content:
-                found[word.stem].append(at)
-        return dict(found)
-
-    @cached_property
     def _group_of(self) -> dict[Span, str]:
         """The names that can be mistaken for each other: people, and companies or teams."""
         text, names = self._article.text, self._article.names
@@ -110,7 +102,7 @@ class Context:
         members, source = self.members(group), self._article.text
         for at, weight in surroundings(span, text, peers).items():
             stem = text[at].stem
-            places = self._stem_places.get(stem, [])
+            places = self._article.stem_places.get(stem, [])
             if len(places) > _COMMONEST:
                 continue
             owners = [nearest(members, source, place) for place in places]
@@ -137,7 +129,7 @@ class Context:
         sentence_of = self._article.text.sentence_of
         shared: defaultdict[int, float] = defaultdict(float)
         for at, weight in surroundings(span, text, []).items():
-            places = self._stem_places.get(text[at].stem, [])[:_COMMONEST]
+            places = self._article.stem_places.get(text[at].stem, [])[:_COMMONEST]
             for sentence in {sentence_of[place] for place in places}:
                 shared[sentence] += weight / len(places)
         return sorted(evidence, key=lambda each: (each.weak, -shared[sentence_of[each.first]]))

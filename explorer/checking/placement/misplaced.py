@@ -78,7 +78,8 @@ def _owns_the_context(
         return None
     own_places = {at for each in same for at in range(each.first, each.last)}
     own_sentences = {source.sentence_of[at] for at in own_places}
-    if not source[same[0].first].is_digits and isinstance(span, Quantity) and not article.is_short:
+    is_short = article.is_briefly_retold_at(span, text)
+    if not source[same[0].first].is_digits and isinstance(span, Quantity) and not is_short:
         return None  # Small numbers in words are everywhere in a long article.
     if group == "company" and 0 in own_sentences:  # The whole article is about it.
         return None
@@ -120,11 +121,10 @@ def _owns_the_context(
         text[span.parts[-1]].same(w) for w in source.words[rival.first : rival.last]
     ):
         return None  # the same person, surname first
-    is_short = article.is_short
     # The mark of a splice: the mention has the rival's very neighbours, and not its own.
     own_run = max(sum(shared_neighbours(span, text, each, source)) for each in same)
     run = sum(shared_neighbours(span, text, rival, source)) - own_run
-    if own_run > 1 and (run <= 0 or (not article.is_short and own_run > 2)):
+    if own_run > 1 and (run <= 0 or (not is_short and own_run > 2)):
         return None
     if is_short and not named:
         return rival

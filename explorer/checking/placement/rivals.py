@@ -14,6 +14,8 @@ from explorer.checking.reading.text import Text
 from explorer.languages.cldr import CURRENCIES
 
 _NEAR_SPELLING = 75
+_SUFFIX_LETTERS = 4
+_EVERYDAY_NUMBERS = 12
 _NEEDED = 1.2
 _LEAD = 2.0
 # In a long article, a rival is only sure when it has so many of the mention's very neighbours.
@@ -27,35 +29,61 @@ class Rivals:
         self._spellings: dict[str, Name] | None = None
 
     def explain(self, finding: Finding, text: Text, used: set[int]) -> Finding:
-        """Give a reason, and a correction where one rival is clear.
+        """Give an unsupported mention its reason, and a correction only where one rival is clear.
 
         `used` are the article's words that support the summary's other mentions.
         """
         span = finding.span
+        if finding.reason:
+            is_chance = finding.correction and self._may_be_chance(finding, text)
+            return self._nearest(span, finding.evidence[0]) if is_chance else finding
         rival = self._respelled(span, text) if isinstance(span, Name) else None
         group = name_group(span, text) if isinstance(span, Name) else span.group
-        is_sure = True
+        is_sure = rival is None or not self._is_derived(span, text, rival)
         if rival is None and group and (rival := self._in_its_place(span, group, text, used)):
             is_sure = self._is_sure(span, text, rival)
+            if not is_sure and isinstance(span, Name) and span.sort != "person":
+                rival = None
         if rival is None:
             known = isinstance(span, Name) and aliases_at(text, span.first)
             how = ", under this name or another that we know" if known else ""
             return finding._replace(reason=f"This {span.kind} is not in the article{how}.")
-        said = self._article.quote(rival)
-        if not is_sure and isinstance(span, Name) and span.sort != "person":
-            return finding._replace(reason="This name is not in the article.")
         if not is_sure:
-            reason = f"This {span.kind} is not in the article; the nearest is {said}."
-            return Finding(span, "unsupported", reason, (rival,))
+            return self._nearest(span, rival)
+        said = self._article.quote(rival)
         return Finding(span, "unsupported", f"The article says {said}.", (rival,), said)
+
+    def _nearest(self, span: Span, rival: Span) -> Finding:
+        said = self._article.quote(rival)
+        reason = f"This {span.kind} is not in the article; the nearest is {said}."
+        return Finding(span, "unsupported", reason, (rival,))
+
+    def _may_be_chance(self, finding: Finding, text: Text) -> bool:
+        """Any article has "two" of something, and some figure near a given one."""
+        span, rival = finding.span, finding.evidence[0]
+        if not (isinstance(span, Quantity) and isinstance(rival, Quantity)) or span.sort == "score":
+            return False
+        own, theirs = span.amounts[0].value, rival.amounts[0].value
+        return (
+            (abs(own) != abs(theirs) or (own.denominator == 1 and own <= _EVERYDAY_NUMBERS))
+            and not self._article.is_briefly_retold_at(span, text)
+            and not any(shared_neighbours(span, text, rival, self._article.text))
+        )
+
+    def _is_derived(self, span: Span, text: Text, rival: Span) -> bool:
+        """A county and the town that it is named after are two places, not two spellings."""
+        own, theirs = text[span.last - 1].folded, self._article.text[rival.last - 1].folded
+        shorter, longer = sorted((own, theirs), key=len)
+        return longer.startswith(shorter) and len(longer) - len(shorter) >= _SUFFIX_LETTERS
 
     def _is_sure(self, span: Span, text: Text, rival: Span) -> bool:
         likeness = self._likeness(span, rival)
-        if self._article.is_short:
+        if self._article.is_briefly_retold_at(span, text):
             return likeness > -0.7
         left, right = shared_neighbours(span, text, rival, self._article.text)
         if likeness > 1:  # the same digits
-            return left + right > 0 or (span.group in CURRENCIES and _within(span, rival, 1000))
+            is_money = span.group in CURRENCIES and _within(span, rival, 1000)
+            return left + right > 0 or (is_money and self._article.is_retold_at(span, text))
         return likeness >= 0 and left > 1 and right > 0 and left + right >= _SURE_NEIGHBOURS
 
     def _respelled(self, name: Name, text: Text) -> Span | None:
