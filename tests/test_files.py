@@ -137,6 +137,14 @@ def test_an_upload_may_not_unpack_past_its_limit():
         pairs("t.csv.gz", data=data, most_bytes=2 * 10**6)
 
 
+def test_a_parquet_upload_is_measured_with_its_repeated_cells(tmp_path):
+    table = pa.table({"article": ["a" * 100_000] * 30, "summary": ["b"] * 30})
+    parquet.write_table(table, tmp_path / "t.parquet")
+    assert parquet.read_metadata(tmp_path / "t.parquet").row_group(0).total_byte_size < 10**6
+    with pytest.raises(InputError, match="unpacks to over the limit of 2 MB"):
+        pairs(tmp_path / "t.parquet", most_bytes=2 * 10**6)
+
+
 def test_users_text_stays_text():
     assert not set(escape('<b x="1">${a}{{b}}`\\@children\r')) & set('<>"${}`\\@\r')
     assert csv_table(["a"], [["=1+1"], ["-x"], ["@y"], [-1.5]]).split() == [

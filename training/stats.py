@@ -46,9 +46,8 @@ class Counts:
         default_factory=partial(defaultdict, Texts)
     )
     lengths: defaultdict[str, Counter[int]] = field(default_factory=partial(defaultdict, Counter))
-    uses: defaultdict[str, Counter[str]] = field(
-        default_factory=partial(defaultdict, Counter)
-    )  # by dialect
+    # By dialect.
+    uses: defaultdict[str, Counter[str]] = field(default_factory=partial(defaultdict, Counter))
     articles_with: Counter[str] = field(default_factory=Counter)
     function_words: set[str] = field(default_factory=set)
 

@@ -89,9 +89,8 @@ def _check_batch(arguments: argparse.Namespace) -> int:
         arguments.encoding,
         note,
     )
-    rows = chain(
-        list(islice(rows, 1)), rows
-    )  # A wrong file is refused before the output is touched.
+    # A wrong file is refused before the output is touched.
+    rows = chain(list(islice(rows, 1)), rows)
     totals: Counter[str] = Counter()
     with (
         output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,

@@ -1,5 +1,6 @@
 """A decoder and its string form, such as `beam:beams=10,no_repeat_ngram=2`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -124,7 +125,7 @@ class Decoder:
         return f"{self.method}:{settings}" if settings else self.method
 
 
-def make_decoder(method: str, settings: dict[str, object]) -> Decoder:
+def make_decoder(method: str, settings: Mapping[str, object]) -> Decoder:
     if method not in METHOD_SETTINGS:
         raise InputError(f"There is no decoder {method!r}; use {', '.join(METHOD_SETTINGS)}.")
     allowed = METHOD_SETTINGS[method]

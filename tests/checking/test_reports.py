@@ -202,3 +202,12 @@ def test_a_partial_summary_is_open_only_while_it_can_be_mended(before, partial, 
     assert own.judge_partial(partial, complete=True) == (
         "accepted" if outlook == "accepted" else "rejected"
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "ending"),
+    [("13", "13, so the hedge points the wrong way."), ("at least 13", "at least 13.")],
+)
+def test_a_hedge_is_blamed_only_where_it_differs_from_the_articles(said, ending):
+    report = explorer.check(f"They play {said} matches.", "They play at least 15 matches.", "en")
+    assert report.flagged[0].reason == f"The article says {ending}"

@@ -1,10 +1,13 @@
 import csv
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+import explorer
 from explorer import InputError
 from explorer.evaluation import running
 from explorer.evaluation.ratings import CRITERIA, Ratings
@@ -187,3 +190,39 @@ def test_ratings_from_many_raters_survive_a_restart(cli, tmp_path):
     assert "Krippendorff" in cli("ratings", path).stdout
     with pytest.raises(InputError, match="Rate fluency"):
         Ratings(path).rate("Ona", outputs[0], dict.fromkeys(CRITERIA, 3) | {"fluency": 6})
+
+
+def test_python_gives_the_commands_figures(cli, corpus, tiny_models, tmp_path):
+    model = tiny_models["t5"]
+    tables = explorer.evaluate(corpus, tmp_path / "python", ["lead-1", model], max_tokens=5)
+    models = ["--model", "lead-1", "--model", model]
+    cli("evaluate", corpus, *models, "--max-tokens", 5, "--output", tmp_path / "command")
+    assert figures(tmp_path / "python") == figures(tmp_path / "command")
+    stored = float(figures(tmp_path / "command")["lead-1", "all"]["rougeL"])
+    assert tables.lines[0].measures["rougeL"].mean == pytest.approx(stored, abs=1e-5)
+    assert len(tables.results) == 12
+
+
+def test_python_warns_of_a_skipped_row_and_refuses_a_wrong_setting(tmp_path):
+    table = write_rows(tmp_path / "t.jsonl", [*romanian_rows(2), {"text": "", "summary": "A."}])
+    with pytest.warns(UserWarning, match="Row 3 was skipped"):
+        assert len(explorer.evaluate(table, tmp_path / "out", "lead-1").results) == 2
+    with pytest.raises(InputError, match="long must be one of"):
+        explorer.evaluate(table, tmp_path / "other", "lead-1", long="cut")
+
+
+def test_ratings_stored_in_format_1_open_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "ratings.db")) as database:
+        database.executescript("""
+            CREATE TABLE outputs (id TEXT PRIMARY KEY, task TEXT, system TEXT, article TEXT,
+                summary TEXT);
+            CREATE TABLE ratings (rater TEXT, output TEXT REFERENCES outputs, criterion TEXT,
+                score INTEGER, PRIMARY KEY (rater, output, criterion));
+            INSERT INTO outputs VALUES ('1397f820f0ccaa05e6edeee4', 'summary', 'a', 'A', 'B');
+            INSERT INTO ratings VALUES ('ona', '1397f820f0ccaa05e6edeee4', 'coherence', 4);
+            PRAGMA user_version = 1;
+        """)
+    ratings = Ratings(tmp_path / "ratings.db")
+    output = {"task": "summary", "system": "a", "article": "A", "summary": "B"}
+    assert ratings.tables()[0].rows[0][:2] == ["Coherence", "4.0 (1)"]
+    assert (ratings.unrated("Ona", [output]), ratings.unrated("Ion", [output])) == ([], [output])

@@ -130,6 +130,8 @@ def test_each_language_compares_decoders_and_steps_through_checkpoints(page, lan
     assert page.locator("#run-steps .fx-article").text_content() == article
     page.locator("#run-steps input[type=range]").press("Home")
     expect(page.locator("#run-steps .fx-card:visible h3")).to_have_text("Step 0")
+    choose(page, "probe", examples_for(language)[0].name)
+    expect(page.locator("#run-steps .fx-signature").first).to_contain_text("Recorded")
 
 
 def test_keys_play_all_steps_and_curves(page):
@@ -171,6 +173,13 @@ def test_a_table_is_scored_opened_and_rated_blind(page, tmp_path):
             page.locator(f"#rate-{name}").get_by_label("4").check()
         page.click("#rate-save")
     expect(page.locator("#rate-output")).to_contain_text("4.0 (2)")
+
+
+def test_a_table_of_too_many_systems_is_refused(page, tmp_path):
+    rows = [{"text": "A ferry sank.", "summary": "It sank.", "system": str(n)} for n in range(101)]
+    open_tab(page, "Evaluate")
+    page.set_input_files("#upload-table input", write_rows(tmp_path / "t.jsonl", rows))
+    expect(page.locator("#evaluate-tables .fx-error")).to_contain_text("over 100 systems")
 
 
 def test_it_fits_a_phone(page):

@@ -67,6 +67,8 @@ def test_a_damaged_checkpoint_is_named_and_skipped(cli, tiny_run, tmp_path):
     result = cli("timeline", run, "--json")
     assert [each["step"] for each in json.loads(result.stdout)] == [0, 4]
     assert "Checkpoint 0000002 is damaged" in result.stderr
+    with pytest.warns(UserWarning, match="0000002 is damaged"):
+        assert [each.step for each in explorer.timeline(run, ARTICLE)] == [0, 4]
     with pytest.raises(explorer.InputError, match="no weights at step 2, only at 0, 4"):
         explorer.load(f"{run}@2")
 

@@ -18,6 +18,7 @@ _FAIR = {
 }
 _CONVERSION_ERROR = 0.025
 _FIRST_JUBILEE = 10
+_WRONG_WAY = ", so the hedge points the wrong way"
 _SIDE = {"over": 1, "maybe_over": 1, "under": -1, "nearly": -1}
 # Words such as "per" and "peste" also mean "within" and "in", so they need not hedge at all.
 _MAYBE = {"maybe_over": "over", "maybe_under": "under"}
@@ -52,7 +53,8 @@ def match_quantity(quantity: Quantity, article: Article) -> Finding:
             if near and side * (other_amount.base - amount.base) < 0 and not other.weak:
                 wrong_way = wrong_way or other
     if wrong_way:
-        return _contradicted(quantity, wrong_way, ", so the hedge points the wrong way", article)
+        hedged_alike = _SIDE.get(wrong_way.hedge or "") == _SIDE[str(quantity.hedge)]
+        return _contradicted(quantity, wrong_way, "" if hedged_alike else _WRONG_WAY, article)
     objections.sort(key=lambda each: each.correction is None)
     return objections[0] if objections else Finding(quantity, "unsupported", "")
 
@@ -110,7 +112,7 @@ def _objection(
     if sides < 0 and not (
         amount.dimension == "time" and "maybe_over" in (quantity.hedge, other.hedge)
     ):
-        return _contradicted(quantity, other, ", so the hedge points the wrong way", article)
+        return _contradicted(quantity, other, _WRONG_WAY, article)
     return None
 
 

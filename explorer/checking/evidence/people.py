@@ -100,9 +100,9 @@ def _against(
     # One person's fuller name is a correction. A choice of relatives, or another team, is none.
     is_one = len({source[parts[0]].folded[0] for parts in others.values()}) == 1
     is_person = "person" in (span.sort, other.sort) and len(source[rest[0]].text) > 1
+    first_names = [source[at] for at in rest if at != other.parts[-1]]
     is_person = is_person and all(
-        source[at].form_of("given_names") or not source[at].is_ordinary or at == other.parts[-1]
-        for at in rest
+        w.form_of("given_names") or not w.is_ordinary for w in first_names
     )
     instead = (
         source.quote(rest[0], rest[-1] + 1 + source.is_initial(rest[-1]))

@@ -198,9 +198,8 @@ def _sort(text: Text, parts: tuple[int, ...]) -> Literal["person", "organisation
     words = [text[i] for i in parts]
     first = parts[0]
     titled = text[first - 1 - (text[first - 1].text == ".")].form_of("titles")
-    titled = titled and not (
-        text.lexicon.language.noun_first and words[0].is_ordinary
-    )  # ministrul Culturii
+    # "Ministrul Culturii" is a post.
+    titled = titled and not (text.lexicon.language.noun_first and words[0].is_ordinary)
     hinted = all(i in text.hints and text.hints[i].person for i in parts)
     if (
         any(len(text[i].text) == 1 and text[i + 1].text == "." for i in parts[:-1])

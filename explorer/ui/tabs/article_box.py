@@ -73,7 +73,7 @@ def _read_upload(event: gr.EventData) -> tuple[Any, str]:
         document = decode_article(*uploaded(event, limits.TEXT_FILE_BYTES))
         limits.require_text(document.text, "article", limits.ARTICLE_CHARACTERS)
     except ExplorerError as error:
-        return gr.skip(), highlighter.notes([str(error)], "error")
+        return gr.skip(), highlighter.error(error)
     return document.text, highlighter.notes([document.note])
 
 

@@ -29,16 +29,13 @@ def build(box: ArticleBox, tab: gr.Tab) -> None:
 
 
 def _check_when_ready(article: str, summary: str, language: str) -> str:
-    return (
-        _check(article, summary, language)
-        if article and summary and article.strip() and summary.strip()
-        else ""
-    )
+    is_ready = (article or "").strip() and (summary or "").strip()
+    return _check(article, summary, language) if is_ready else ""
 
 
 def _check(article: str, summary: str, language: str) -> str:
     try:
         report = explorer.check(article or "", summary or "", language or None)
     except ExplorerError as error:
-        return highlighter.notes([str(error)], "error")
+        return highlighter.error(error)
     return highlighter.checked_view(article, "Your summary", summary, report)

@@ -16,7 +16,7 @@ from explorer.runs.timeline import Entry, probe_of, recorded
 from explorer.ui.server.catalogue import Catalogue
 from explorer.ui.server.orders import Order
 from explorer.ui.server.workshop import Status, Workshop
-from explorer.ui.tabs.controls import MODEL_EVENT, QUICK_EVENT, ArticleBox, view
+from explorer.ui.tabs.controls import MODEL_EVENT, QUICK_EVENT, ArticleBox, on_stop, view
 from explorer.ui.tabs.decoder_editor import labelled
 from explorer.ui.views import highlighter, plots
 from explorer.ui.views.timeline import timeline_view
@@ -24,6 +24,7 @@ from explorer.ui.views.timeline import timeline_view
 # The choices change as runs grow, and each is checked against the catalogue when it is used.
 _LISTED: dict[str, Any] = {"allow_custom_value": True}
 _MOST_PROBES = 200
+_NO_PROBES = highlighter.notes(["This run has no recorded articles; run it on yours."], "empty")
 
 
 def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop) -> None:
@@ -64,21 +65,15 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
                 runs, key=lambda each: runs[each].description.language != wanted, default=None
             )
         choices = [(_label(each, run), each) for each, run in runs.items()]
-        return gr.update(choices=choices, value=chosen), gr.update(
-            choices=[("None", ""), *choices], value=other or ""
-        )
+        overlays = gr.update(choices=[("None", ""), *choices], value=other or "")
+        return gr.update(choices=choices, value=chosen), overlays
 
     def open_run(chosen: str | None, article: str) -> tuple[Any, ...]:
         try:
             run = catalogue.run(chosen)
         except ExplorerError as error:
-            return (
-                gr.skip(),
-                gr.skip(),
-                gr.skip(),
-                highlighter.notes([*catalogue.runs().problems, str(error)], "error"),
-                "",
-            )
+            said = highlighter.notes(catalogue.runs().problems) + highlighter.error(error)
+            return gr.skip(), gr.skip(), gr.skip(), said, ""
         probes, tasks = run.description.probes[:_MOST_PROBES], run.description.tasks
         index = probe_of(run, article or "") or 0
         return (
@@ -96,20 +91,19 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
             *show_recorded(chosen, str(index), tasks[0]),
         )
 
-    def show_recorded(chosen: str | None, index: str | None, task: str | None) -> tuple[str, str]:
+    def show_recorded(chosen: str | None, index: str | None, task: str | None) -> tuple[Any, Any]:
+        if index is None:  # The visitor's own article is shown, or was being decoded.
+            return "", gr.skip()
         try:
             run = catalogue.run(chosen)
             said = highlighter.notes([*catalogue.runs().problems, *run.skipped])
-            if not run.description.probes or not str(index).isdecimal():
-                return said + highlighter.notes(
-                    ["This run has no recorded articles; run it on yours."], "empty"
-                ), ""
-            entries = recorded(run, int(str(index)), task)
+            if not run.description.probes or not index.isdecimal():
+                return said + _NO_PROBES, ""
+            entries = recorded(run, int(index), task)
         except ExplorerError as error:
-            return highlighter.notes([str(error)], "error"), ""
-        return said, timeline_view(
-            run, run.description.probes[int(str(index))].article, entries, done=True
-        )
+            return highlighter.error(error), ""
+        article = run.description.probes[int(index)].article
+        return said, timeline_view(run, article, entries, done=True)
 
     def run_live(
         chosen: str, task: str | None, decoder: str, article: str, language: str
@@ -130,7 +124,7 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
                     )
             yield highlighter.notes(run.skipped), timeline_view(run, article, entries, done=True)
         except ExplorerError as error:
-            yield highlighter.notes([str(error)], "error"), gr.skip()
+            yield highlighter.error(error), gr.skip()
 
     def draw(chosen: str | None, other: str | None, axis: str, step: int | None) -> list[Any]:
         runs = catalogue.runs().by_name
@@ -148,6 +142,7 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
     running = start.click(
         run_live, [name, task, decoder, box.text, box.language], [status, steps], **MODEL_EVENT
     )
+    start.click(lambda: None, None, probe, **QUICK_EVENT)
     name.change(
         open_run,
         [name, box.text],
@@ -160,11 +155,10 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         show_recorded,
         [name, probe, task],
         [status, steps],
+        cancels=[running],
         **QUICK_EVENT,
     )
-    stop.click(
-        lambda: highlighter.notes(["Stopped."]), None, status, cancels=[running], **QUICK_EVENT
-    )
+    on_stop(stop, running, status)
     steps.select(remember_step, None, current, trigger_mode="always_last", **QUICK_EVENT)
     changes = [name.change, overlay.input, axis.input, current.change]
     gr.on(

@@ -23,6 +23,7 @@ from explorer.ui.tabs.controls import (
     QUICK_EVENT,
     ArticleBox,
     on_example,
+    on_stop,
     view,
 )
 from explorer.ui.views import highlighter, plots
@@ -96,7 +97,7 @@ def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
                 for frame in frames:
                     yield _frame(frame, order, reference)
         except ExplorerError as error:
-            yield highlighter.notes([str(error)], "error"), gr.skip(), gr.skip()
+            yield highlighter.error(error), gr.skip(), gr.skip()
 
     def offer_tasks(article: str, language: str, model: str, task: str) -> Any:
         found = language or detect_language(article or "")
@@ -120,9 +121,7 @@ def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
         title,
     ]
     running = start.click(compare, inputs, [status, results, chart], **MODEL_EVENT)
-    stop.click(
-        lambda: highlighter.notes(["Stopped."]), None, status, cancels=[running], **QUICK_EVENT
-    )
+    on_stop(stop, running, status)
     gr.on(
         [box.text.change, box.language.change, model.change],
         offer_tasks,
@@ -136,13 +135,8 @@ def build(box: ArticleBox, catalogue: Catalogue, workshop: Workshop) -> None:
 
 def _own_reference(reference: str, article: str) -> str:
     """Blank where the reference was filled in for an example that has since been replaced."""
-    if (
-        not reference
-        or not reference.strip()
-        or any(
-            reference == each.reference and article != each.article for each in EXAMPLES.values()
-        )
-    ):
+    examples = [each for each in EXAMPLES.values() if each.reference == reference]
+    if not (reference or "").strip() or any(each.article != article for each in examples):
         return ""
     limits.require_text(reference, "reference", limits.SUMMARY_CHARACTERS)
     return reference

@@ -10,8 +10,13 @@ import gradio as gr
 from explorer import limits
 from explorer.errors import InputError
 from explorer.languages import CODES, language_name
-from explorer.languages.examples import examples_for
+from explorer.languages.examples import Example, examples_for
+from explorer.ui.views import highlighter
 from explorer.ui.views.assets import read_asset
+
+EXAMPLES = {
+    f"{language_name(code)}: {each.name}": each for code in CODES for each in examples_for(code)
+}
 
 _PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 # The workshop keeps the line for the models, so that a visitor in it sees their place and one who
@@ -67,7 +72,12 @@ def uploaded(event: gr.EventData, most_bytes: int) -> tuple[bytes, str]:
         raise InputError(f"{name} did not arrive whole; try again.") from None
 
 
-def on_example(box: ArticleBox, fill: Callable[[Any], Any], outputs: list[Any]) -> None:
+def on_stop(button: gr.Button, running: Any, status: gr.HTML) -> None:
+    stopped = highlighter.notes(["Stopped."])
+    button.click(lambda: stopped, None, status, cancels=[running], **QUICK_EVENT)
+
+
+def on_example(box: ArticleBox, fill: Callable[[Example], object], outputs: list[Any]) -> None:
     """Fill a tab's own fields when an example is chosen."""
     box.example.input(
         lambda name: fill(EXAMPLES[name]) if name in EXAMPLES else gr.skip(),
@@ -75,8 +85,3 @@ def on_example(box: ArticleBox, fill: Callable[[Any], Any], outputs: list[Any]) 
         outputs,
         **QUICK_EVENT,
     )
-
-
-EXAMPLES = {
-    f"{language_name(code)}: {each.name}": each for code in CODES for each in examples_for(code)
-}

@@ -1,5 +1,6 @@
 """Add, adjust and remove decoders with ordinary controls."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import gradio as gr
@@ -24,7 +25,7 @@ _NEW = ("A new decoder", "")
 _FIRST = Decoder("beam", beams=DEFAULT_BEAMS)
 
 
-def labelled(decoders: Any) -> list[tuple[str, str]]:
+def labelled(decoders: Iterable[str]) -> list[tuple[str, str]]:
     return [(parse_decoder(each).label, each) for each in dict.fromkeys(decoders)]
 
 
@@ -101,24 +102,17 @@ def _save(chosen: list[str], target: str, method: str, *values: Any) -> tuple[An
         if value is not None
     }
     try:
-        saved = str(
-            make_decoder(
-                method, {name: given[name] for name in METHOD_SETTINGS[method] if given.get(name)}
-            )
-        )
-        decoders = (
-            [saved if each == target else each for each in chosen]
-            if target in chosen
-            else [*chosen, saved]
-        )
+        settings = {name: given[name] for name in METHOD_SETTINGS[method] if given.get(name)}
+        saved = str(make_decoder(method, settings))
+        decoders = [saved if each == target else each for each in chosen]
+        decoders += [] if target in chosen else [saved]
         choices = labelled(decoders)
         if len(choices) > limits.DECODERS:
             raise InputError(f"The limit is {limits.DECODERS} decoders; remove one first.")
     except InputError as error:
-        return gr.skip(), highlighter.notes([str(error)], "error")
-    return gr.update(
-        choices=labelled([*DEFAULT_COMPARISON, *decoders]), value=[each for _, each in choices]
-    ), ""
+        return gr.skip(), highlighter.error(error)
+    offered = labelled([*DEFAULT_COMPARISON, *decoders])
+    return gr.update(choices=offered, value=[each for _, each in choices]), ""
 
 
 def _list_targets(chosen: list[str]) -> Any:

@@ -103,7 +103,7 @@ def _scored(read: Callable[[Callable[[str], None]], Iterable[Row]]) -> Iterator[
         if not results:
             raise InputError(" ".join(["The table has no rows to score.", *notes[:1]]))
     except ExplorerError as error:
-        yield [], highlighter.notes([str(error)], "error"), gr.update(visible=False), "", ""
+        yield [], highlighter.error(error), gr.update(visible=False), "", ""
         return
     more = [f"… and {len(notes) - _SHOWN_NOTES:,} more."] * (len(notes) > _SHOWN_NOTES)
     tables = Tables(results)

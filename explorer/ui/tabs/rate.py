@@ -87,7 +87,7 @@ def _refusal(error: ExplorerError) -> tuple[Any, ...]:
     return (
         gr.skip(),
         gr.skip(),
-        highlighter.notes([str(error)], "error"),
+        highlighter.error(error),
         *[gr.skip()] * (1 + len(CRITERIA)),
     )
 

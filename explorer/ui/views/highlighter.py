@@ -157,6 +157,10 @@ def notes(lines: Iterable[str | None], tone: str = "note") -> str:
     )
 
 
+def error(cause: Exception) -> str:
+    return notes([str(cause)], "error")
+
+
 def card(heading: str, badges: str, body: str, attributes: str = "") -> str:
     return (
         f'<article class="fx-card" {attributes}><header><h3>'

@@ -3,8 +3,8 @@
 let resting;
 element.addEventListener("fx-step", ({ detail: step }) => {
   const follow = () => {
-    if (element.querySelector("[data-save]")) trigger("select", { step });
-    else resting = setTimeout(follow, 250);
+    if (document.querySelector("#run-status progress")) resting = setTimeout(follow, 250);
+    else trigger("select", { step });
   };
   clearTimeout(resting);
   resting = setTimeout(follow, 250);
