@@ -130,3 +130,9 @@ def test_help_imports_nothing_heavy(package):
         f"print({{'torch', 'numpy', 'gradio', 'babel', 'pyarrow'}} & set(sys.modules))"
     )
     assert python("-c", code).stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize(("name", "content"), [("t.jsonl", ""), ("t.csv", "article,summary\n")])
+def test_a_batch_without_rows_does_not_pass_as_clean(cli, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert_refused(cli("check", "--batch", tmp_path / name, "--strict"), "has no rows")

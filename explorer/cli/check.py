@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import asdict
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -90,13 +90,15 @@ def _check_batch(arguments: argparse.Namespace) -> int:
         note,
     )
     # A wrong file is refused before the output is touched.
-    rows = chain(list(islice(rows, 1)), rows)
+    first = next(rows, None)
+    if first is None:
+        raise InputError(f"{arguments.batch} has no rows.")
     totals: Counter[str] = Counter()
     with (
         output.open("wb") if output else nullcontext(sys.stdout.buffer) as file,
         counting("pairs") as bar,
     ):
-        for row in rows:
+        for row in chain([first], rows):
             file.write(f"{to_json(_checked(row, arguments, totals))}\n".encode())
             bar.update()
     note(
