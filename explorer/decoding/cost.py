@@ -6,6 +6,9 @@ from typing import Any
 
 from explorer.decoding.decoders import Decoder
 
+CACHE_BYTES = 2**30  # for the keys and values of one batch
+
+_BATCH_FILL = 0.67  # A decoder's beams are never split, so batches are seldom full.
 _PACKED_FAMILIES = ("t5", "mt5", "bart", "mbart")
 _PACKED_OPERATIONS_A_SECOND = 380e9
 _PLAIN_OPERATIONS_A_SECOND = 150e9
@@ -42,11 +45,13 @@ class Size:
     def seconds(self, window: int, article_tokens: int, rows: int, steps: int) -> float:
         """For `rows` hypotheses that all write `steps` tokens."""
         stack = 16 * self.layers * self.width**2
-        step = 2 * (stack + self.vocabulary * self.width) * (rows + _ROWS_A_READ)
+        token_bytes = self.layers * 2 * self.width * 4
+        batches = max(1, rows * steps * token_bytes / (CACHE_BYTES * _BATCH_FILL))
+        step = 2 * (stack + self.vocabulary * self.width) * (rows + batches * _ROWS_A_READ)
         if not self.packed:
             read = min(article_tokens, window)
-            # Reordering the beams copies their keys and values, in fp32.
-            copied = steps * rows * (read + steps // 2) * self.layers * 2 * self.width * 4
+            # Reordering the beams copies their keys and values.
+            copied = steps * rows * (read + steps // 2) * token_bytes
             operations = 2 * stack * read + steps * step
             return operations / _PLAIN_OPERATIONS_A_SECOND + copied / _COPIED_BYTES_A_SECOND
         # A long article's windows overlap by half, and each head searches its states whole.

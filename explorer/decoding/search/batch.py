@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from explorer.decoding.cost import CACHE_BYTES
 from explorer.decoding.networks.network import Network, Prefix, Source
 from explorer.decoding.search.drafts import Drafter
 from explorer.decoding.search.searchers import Scored, Searcher
@@ -22,7 +23,7 @@ _GROUP_ROWS = 48
 class Budget:
     """What one batch may hold. A larger request runs as several batches in turn."""
 
-    cache_bytes: int = 2**30
+    cache_bytes: int = CACHE_BYTES
     rows: int = 128
 
 
