@@ -34,7 +34,3 @@ def romanian_rows(count):
 def write_rows(path, rows):
     path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
     return path
-
-
-def read_rows(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from benchmarks.common import read_rows
 from explorer.languages.examples import examples_for
 from tests.conftest import assert_refused, python
-from tests.corpora import read_rows, write_rows
+from tests.corpora import write_rows
 
 FERRY = examples_for("en")[0]
 

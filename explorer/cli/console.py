@@ -41,7 +41,7 @@ def add_command(commands: Any, name: str, run: Any) -> argparse.ArgumentParser:
 
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     arguments = parser.parse_args(argv)
-    atexit.register(gc.freeze)  # A last search of PyTorch's objects for garbage would take 0.5 s.
+    atexit.register(gc.freeze)  # A last search of PyTorch's objects for garbage slows the exit.
     if hasattr(sys.stdout, "reconfigure"):  # A pipe on Windows would otherwise lose ą and ș.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

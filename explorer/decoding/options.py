@@ -32,6 +32,10 @@ class Options:
         if self.task is not None:
             require_choice("task", self.task, TASKS)
 
+    def most_tokens(self, usual: int) -> int:
+        """The length limit, given the model's own."""
+        return self.max_tokens or max(usual, self.min_tokens)
+
 
 def require_whole(name: str, value: object, lowest: int, highest: int) -> None:
     if not isinstance(value, int) or not lowest <= value <= highest:

@@ -156,8 +156,7 @@ class Summarizer:
                 f"{self.identity.model} was not trained for the {task} task, "
                 f"only for {', '.join(self.tasks)}."
             )
-        usual = min(self.preset.max_tokens, self.longest_summary)
-        longest = options.max_tokens or max(usual, options.min_tokens)
+        longest = options.most_tokens(min(self.preset.max_tokens, self.longest_summary))
         require_whole("max_tokens", longest, 1, self.longest_summary)
         long = options.long if self.network.reads_whole else "truncate"
         return replace(options, task=task, max_tokens=longest, long=long)

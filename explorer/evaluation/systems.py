@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from explorer.decoding.options import LONG_MODES, TASKS, parse_decoders, require_choice
 from explorer.errors import InputError
-from explorer.runs.reading import find_run, open_run, split_step
+from explorer.runs.models import resolve
+from explorer.runs.reading import split_step
 
 LEAD = re.compile(r"lead-([1-9]\d?)")
 _TEMPERATURES = (0.8, 0.6, 0.4, 0.2, 0.1, 0.05)
@@ -68,7 +69,7 @@ def list_systems(
             systems += [System(model, task) for task in tasks or ["summary"]]
             continue
         name, step = split_step(model)
-        run = open_run(name) if find_run(name) else None
+        run = resolve(model).run
         recipe = (run.description.recipe if run else None) or {}
         subtask = recipe.get("subtask") or None
         trained = run.description.tasks if run else ["summary"]
@@ -79,8 +80,6 @@ def list_systems(
         )
         if not own_tasks:
             raise InputError(f"{model} was not trained for {' or '.join(tasks)}.")
-        if run:
-            run.to_run(step)
         steps = (
             [f"{name}@{c.step}" for c in run.runnable]
             if run and all_steps and step is None

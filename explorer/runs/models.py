@@ -53,10 +53,12 @@ def resolve(name: str) -> Resolved:
     return Resolved(f"{run_name}@{checkpoint.step}", source, run, checkpoint)
 
 
-def fetch(name: str, progress: Progress = silent) -> None:
-    """Download what a model or a run needs, unless it is here."""
-    if source := resolve(name).source:
-        locate(source, progress)
+def fetch(name: str, progress: Progress = silent) -> str:
+    """Download what a model or a run needs, unless it is here, and give its resolved name."""
+    resolved = resolve(name)
+    if resolved.source:
+        locate(resolved.source, progress)
+    return resolved.name
 
 
 def outline(name: str) -> tuple[Size, Preset] | None:
@@ -128,7 +130,7 @@ def import_libraries(progress: Progress = silent) -> None:
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """These imports make a million lasting objects, and searching them for garbage takes 0.6 s."""
+    """These imports make many lasting objects, and searching them for garbage takes 0.6 s."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -146,7 +148,7 @@ def default_models(language: str | None) -> list[str]:
 
 
 def first_available(
-    names: list[str], language: str | None, fetch_model: Callable[[str], None] = fetch
+    names: list[str], language: str | None, fetch_model: Callable[[str], str] = fetch
 ) -> tuple[str, tuple[str, ...]]:
     """The first of these models that can be fetched, with a note if it stands in for another."""
     if not names:
@@ -156,10 +158,10 @@ def first_available(
     failures: list[ModelError] = []
     for name in names:
         try:
-            fetch_model(name)
+            fetched = fetch_model(name)
         except ModelError as error:
             failures.append(error)
         else:
             note = f"{names[0]} could not be fetched, so {name} wrote this."
-            return name, (note,) if failures else ()
+            return fetched, (note,) if failures else ()
     raise failures[0]

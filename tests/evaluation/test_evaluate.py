@@ -8,13 +8,14 @@ from contextlib import closing
 import pytest
 
 import explorer
+from benchmarks.common import read_rows
 from explorer import InputError
 from explorer.evaluation import running
 from explorer.evaluation.ratings import CRITERIA, Ratings
 from explorer.evaluation.systems import PAPER_SWEEP
 from tests import tiny
 from tests.conftest import ROOT, assert_refused
-from tests.corpora import read_rows, romanian_rows, write_rows
+from tests.corpora import romanian_rows, write_rows
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from benchmarks.common import read_rows
 from explorer.languages.examples import examples_for
 from tests.conftest import assert_refused
-from tests.corpora import read_rows
 
 EXAMPLE = examples_for("ro")[0]
 LEAD, *BODY = EXAMPLE.article.split("\n\n")

@@ -48,12 +48,8 @@ class Article:
 
     def is_retold_at(self, span: Span, summary: Text) -> bool:
         """Whether the mention's sentence retells the article, rather than adding facts to it."""
-        sentence = summary.sentences[summary.sentence_of[span.first]]
-        around = range(
-            max(sentence.start, span.first - _REACH), min(sentence.stop, span.last + _REACH)
-        )
-        words = (summary[at] for at in around if not span.first <= at < span.last)
-        return sum(w.is_content and w.stem not in self.stem_places for w in words) <= _NEW_WORDS
+        around = summary.content_around(span.first, span.last, _REACH)
+        return sum(summary[at].stem not in self.stem_places for at in around) <= _NEW_WORDS
 
     def is_briefly_retold_at(self, span: Span, summary: Text) -> bool:
         """In a few sentences that are retold, a shared word or a lone rival is seldom chance."""

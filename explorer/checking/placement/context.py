@@ -177,16 +177,12 @@ def _distance(span: Span, text: Text, at: int) -> int:
 
 def surroundings(span: Span, text: Text, peers: list[Span]) -> dict[int, float]:
     """The content words that belong to a summary's mention, the nearer the weightier."""
-    sentence = text.sentences[text.sentence_of[span.first]]
     weights = {}
-    for at in range(
-        max(sentence.start, span.first - _REACH), min(sentence.stop, span.last + _REACH)
-    ):
-        if text.words[at].is_content and not span.first <= at < span.last:
-            distance = _distance(span, text, at)
-            closest, gap = nearest(peers, text, at)
-            if closest is None or distance <= gap:
-                weights[at] = max(_FAR_WEIGHT, 1.1 - distance / 10)
+    for at in text.content_around(span.first, span.last, _REACH):
+        distance = _distance(span, text, at)
+        closest, gap = nearest(peers, text, at)
+        if closest is None or distance <= gap:
+            weights[at] = max(_FAR_WEIGHT, 1.1 - distance / 10)
     return weights
 
 

@@ -97,6 +97,12 @@ class Text:
         """Whether this word is in the same sentence as the one before."""
         return 0 < at < len(self.words) and self.sentence_of[at] == self.sentence_of[at - 1]
 
+    def content_around(self, first: int, last: int, reach: int) -> list[int]:
+        """The content words of a span's sentence, up to `reach` words to either side of it."""
+        sentence = self.sentences[self.sentence_of[first]]
+        near = range(max(sentence.start, first - reach), min(sentence.stop, last + reach))
+        return [at for at in near if self.words[at].is_content and not first <= at < last]
+
     def past_dot(self, at: int) -> int:
         """Step over an abbreviation's full stop, where there is one."""
         dotted = self[at].text == "." and self.glued(at) and self[at - 1].among("abbreviations")

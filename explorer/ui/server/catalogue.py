@@ -25,6 +25,11 @@ class Runs(NamedTuple):
     by_name: dict[str, Run]
     problems: list[str]
 
+    def named(self, name: str | None) -> Run:
+        if name not in self.by_name:
+            raise InputError("Choose one of the listed runs.")
+        return self.by_name[name]
+
 
 class Model(NamedTuple):
     name: str  # for `explorer.load`
@@ -58,12 +63,6 @@ class Catalogue:
             except InputError as error:
                 problems.append(str(error))
         return Runs(dict(zip(_distinct(run.name for run in runs), runs, strict=True)), problems)
-
-    def run(self, name: str | None) -> Run:
-        runs = self.runs().by_name
-        if name not in runs:
-            raise InputError("Choose one of the listed runs.")
-        return runs[name]
 
     def results(self) -> dict[str, Path]:
         names = _distinct(folder.resolve().name for folder in self.result_folders)

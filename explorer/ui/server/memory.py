@@ -6,9 +6,9 @@ import sys
 
 
 def limit_kernel_caches() -> None:
-    """oneDNN compiles a kernel for each new number of rows, and would keep 500 MB of them.
+    """oneDNN compiles a kernel for each new number of rows, and would keep hundreds of MB.
 
-    It reads these when it first runs. Recompiling costs a comparison about 3% of its time.
+    It reads these when it first runs. Recompiling costs a comparison a few per cent of its time.
     """
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, "64")

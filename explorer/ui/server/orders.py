@@ -1,6 +1,7 @@
 """A visitor's request for a model's work, and whether the server can afford it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from explorer import limits
 from explorer.checking.checker import checker_for
@@ -26,7 +27,7 @@ class Order:
             limits.require_text(self.title, "headline", limits.SUMMARY_CHARACTERS)
         parse_decoders(self.decoders)
 
-    @property
+    @cached_property
     def found_language(self) -> str | None:
         return checker_for(self.article, self.language).language
 
@@ -39,7 +40,7 @@ class Order:
             article_tokens = min(article_tokens, preset.window)
         decoders = parse_decoders(self.decoders)
         rows = sum(each.beams for each in decoders)
-        steps = options.max_tokens or max(preset.max_tokens, options.min_tokens)
+        steps = options.most_tokens(preset.max_tokens)
         running = size.seconds(preset.window, article_tokens, rows, steps)
         choosing = sum(choosing_seconds(each, steps) for each in decoders)
         seconds = times * (running / (_GPU_SPEED if on_gpu else 1) + choosing)

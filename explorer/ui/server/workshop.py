@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from explorer import limits
+from explorer.decoding.results import Summary
 from explorer.errors import InputError, ModelError
 from explorer.runs import models
 from explorer.runs.run import Run
@@ -20,7 +21,6 @@ from explorer.ui.server.line import Line
 from explorer.ui.server.orders import Order
 
 if TYPE_CHECKING:
-    from explorer.decoding.results import Summary
     from explorer.decoding.summarizer import Summarizer
 
 Item = TypeVar("Item")
@@ -60,20 +60,20 @@ class Workshop:
         """Import the heavy libraries, after `first`, while the first visitor is still pasting."""
         self._thread.submit(first)
         self._thread.submit(models.import_libraries)
-        # Searching all that for garbage would now and then stall every visitor for 0.3 s.
+        # Searching all that for garbage would now and then stall every visitor.
         self._thread.submit(gc.freeze)
 
     def summaries(
         self, names: list[str], order: Order
-    ) -> Generator["Status | list[Summary]", None, None]:
+    ) -> Generator[Status | list[Summary], None, None]:
         """The summaries as they grow, from the first of these models that can be had."""
 
-        def work() -> Generator["list[Summary]", None, None]:
+        def work() -> Generator[list[Summary], None, None]:
             name, notes = models.first_available(names, order.found_language, self._fetch)
-            yield from self._summaries_on_gpu(models.resolve(name).name, notes, order)
+            yield from self._summaries_on_gpu(name, notes, order)
 
-        for name in [each for each in names if not self._failure(each)][:1]:
-            self._refuse_early(name, order, 1)
+        if likely := next((each for each in names if not self._failure(each)), None):
+            self._refuse_early(likely, order, 1)
         return self._in_turn(work())
 
     def timeline(self, run: Run, order: Order) -> Generator[Status | list[Entry], None, None]:
@@ -94,18 +94,18 @@ class Workshop:
         until, message = self._unfetched.get(name, (0, None))
         return message if time.monotonic() < until else None
 
-    def _fetch(self, name: str) -> None:
+    def _fetch(self, name: str) -> str:
         if message := self._failure(name):
             raise ModelError(message)
         try:
-            models.fetch(name, self._progress)
+            return models.fetch(name, self._progress)
         except ModelError as error:
             self._unfetched[name] = time.monotonic() + _RETRY_SECONDS, str(error)
             raise
 
     def _summaries(
         self, name: str, notes: tuple[str, ...], order: Order
-    ) -> Generator["list[Summary]", None, None]:
+    ) -> Generator[list[Summary], None, None]:
         summarizer = self._cached(
             name,
             lambda: models.load(

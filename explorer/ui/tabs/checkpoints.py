@@ -13,7 +13,7 @@ from explorer.languages import language_name
 from explorer.languages.detection import detect_language
 from explorer.runs.run import Run
 from explorer.runs.timeline import Entry, probe_of, recorded
-from explorer.ui.server.catalogue import Catalogue
+from explorer.ui.server.catalogue import Catalogue, Runs
 from explorer.ui.server.orders import Order
 from explorer.ui.server.workshop import Status, Workshop
 from explorer.ui.tabs.controls import MODEL_EVENT, QUICK_EVENT, ArticleBox, on_stop, view
@@ -69,10 +69,11 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         return gr.update(choices=choices, value=chosen), overlays
 
     def open_run(chosen: str | None, article: str) -> tuple[Any, ...]:
+        runs = catalogue.runs()
         try:
-            run = catalogue.run(chosen)
+            run = runs.named(chosen)
         except ExplorerError as error:
-            said = highlighter.notes(catalogue.runs().problems) + highlighter.error(error)
+            said = highlighter.notes(runs.problems) + highlighter.error(error)
             return gr.skip(), gr.skip(), gr.skip(), said, ""
         probes, tasks = run.description.probes[:_MOST_PROBES], run.description.tasks
         index = probe_of(run, article or "") or 0
@@ -88,28 +89,19 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
                 visible=len(tasks) > 1,
             ),
             gr.update(interactive=bool(run.runnable)),
-            *show_recorded(chosen, str(index), tasks[0]),
+            *_recorded_view(runs, chosen, str(index), tasks[0]),
         )
 
     def show_recorded(chosen: str | None, index: str | None, task: str | None) -> tuple[Any, Any]:
         if index is None:  # The visitor's own article is shown, or was being decoded.
             return "", gr.skip()
-        try:
-            run = catalogue.run(chosen)
-            said = highlighter.notes([*catalogue.runs().problems, *run.skipped])
-            if not run.description.probes or not index.isdecimal():
-                return said + _NO_PROBES, ""
-            entries = recorded(run, int(index), task)
-        except ExplorerError as error:
-            return highlighter.error(error), ""
-        article = run.description.probes[int(index)].article
-        return said, timeline_view(run, article, entries, done=True)
+        return _recorded_view(catalogue.runs(), chosen, index, task)
 
     def run_live(
         chosen: str, task: str | None, decoder: str, article: str, language: str
     ) -> Iterator[tuple[Any, Any]]:
         try:
-            run = catalogue.run(chosen)
+            run = catalogue.runs().named(chosen)
             order = Order(article or "", [decoder], Options(task=task or None), language or None)
             entries: list[Entry] = []
             with closing(workshop.timeline(run, order)) as frames:
@@ -169,6 +161,20 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         trigger_mode="always_last",
         **QUICK_EVENT,
     )
+
+
+def _recorded_view(runs: Runs, name: str | None, index: str, task: str | None) -> tuple[str, str]:
+    """What to say of a run, and the steps of one of its recorded articles."""
+    try:
+        run = runs.named(name)
+        said = highlighter.notes([*runs.problems, *run.skipped])
+        if not run.description.probes or not index.isdecimal():
+            return said + _NO_PROBES, ""
+        entries = recorded(run, int(index), task)
+    except ExplorerError as error:
+        return highlighter.error(error), ""
+    article = run.description.probes[int(index)].article
+    return said, timeline_view(run, article, entries, done=True)
 
 
 def _label(name: str, run: Run) -> str:
