@@ -125,6 +125,8 @@ def test_each_language_compares_decoders_and_steps_through_checkpoints(page, lan
     choose(page, "run", f"{run} (")
     expect(page.locator("#run-steps .fx-card")).to_have_count(6)
     page.click("#run-live")
+    page.wait_for_selector("#run-status progress")
+    assert page.input_value("#probe input") == ""
     expect(page.locator("#run-steps .fx-signature", has_text=f"model:{run}")).to_have_count(6)
     expect(page.locator("#run-steps [data-save=json]")).to_be_visible()
     assert page.locator("#run-steps .fx-article").text_content() == article

@@ -131,10 +131,11 @@ def build(box: ArticleBox, tab: gr.Tab, catalogue: Catalogue, workshop: Workshop
         return step if isinstance(step, int) else None
 
     tab.select(list_runs, [name, overlay, box.text, box.language], [name, overlay], **QUICK_EVENT)
+    # Gradio runs a click's listeners in turn, so this quick one comes first.
+    start.click(lambda: None, None, probe, **QUICK_EVENT)
     running = start.click(
         run_live, [name, task, decoder, box.text, box.language], [status, steps], **MODEL_EVENT
     )
-    start.click(lambda: None, None, probe, **QUICK_EVENT)
     name.change(
         open_run,
         [name, box.text],
