@@ -6,7 +6,7 @@ from typing import Literal
 from explorer.text.ranges import Passage, Range
 
 # Raised whenever verdicts change, so that stored rates can say which checker made them.
-CHECKER_VERSION = 5
+CHECKER_VERSION = 6
 
 Kind = Literal["name", "number", "date", "quotation"]
 Verdict = Literal["supported", "approximate", "misplaced", "unsupported"]

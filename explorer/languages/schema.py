@@ -23,9 +23,9 @@ ListName = Literal[
     "links", "count_links", "tens_joiners", "hundreds_joiners", "half_joiners", "range_words",
     "share_words", "ratio_words", "score_words", "every_words", "ambiguous_numerals",
     "duration_cues", "scale_abbreviations", "ordinal_suffixes", "ordinal_before",
-    "ordinal_articles", "adverbial_ordinals", "ordinal_cues", "age_suffixes", "age_words",
-    "age_cues", "age_group_prefixes", "multiple_words", "item_nouns", "copulas", "definite_words",
-    "minus_words", "frost_words", "negations",
+    "ordinal_articles", "adverbial_ordinals", "ordinal_cues", "rank_nouns", "age_suffixes",
+    "age_words", "age_cues", "age_group_prefixes", "multiple_words", "item_nouns", "copulas",
+    "definite_words", "range_openers", "minus_words", "frost_words", "negations",
     # Arithmetic
     "rise_cues", "fall_cues", "gap_cues", "loss_cues", "comparison_cues", "general_nouns",
     "rest_words", "sum_cues", "each_words",

@@ -195,6 +195,16 @@ from tests.checking.cases import assert_verdicts, table
         "{Three-quarters!} of the award was damages.",
         "#1 It ruled.\n#2 It paid.",
     ),
+    (
+        "The kit costs between £200 and £350. Fees halved. He got five and a half years. The "
+        "piers were sold. Hale scored 27 points and Roe added 19.",
+        "The kit costs {£550!}.",
+        "Fees fell by {50%}.",
+        "He got {5 years~} and {6 months~}.",
+        "He got {5 years!} and {9 months!}.",
+        "The firm sold two piers.",
+        "They scored {46~} points.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

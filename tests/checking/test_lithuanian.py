@@ -98,6 +98,16 @@ from tests.checking.cases import assert_verdicts, table
         "Ligoninė atidaryta 2025 m. lapkričio 14 d.",
         "Ji atidaryta {2025 11 14}, o ne {2025 11 15!}.",
     ),
+    (
+        "Trečią vietą užėmė 47-erių Tauras Kairys. Jis pelnė penkis taškus. Teisėja sakė, kad "
+        "veiksmai buvo „gerai suplanuoti ir ciniški“. Sąnaudos sumažės perpus.",
+        "{Kairys} aplenkė {47!} varžovus.",
+        "{Kairys} liko {antras!}.",
+        "{Kairiui} teko {antra!} vieta.",
+        "Taškus, iš viso {penkis} {T. Kairys} pelnė pats.",
+        "Ji pavadino juos „{gerai suplanuotais ir ciniškais}“.",
+        "Sąnaudos bus {50 proc.} mažesnės.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "lt")

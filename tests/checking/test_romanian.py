@@ -108,6 +108,12 @@ from tests.checking.cases import assert_verdicts, table
         "Spitalul s-a deschis pe 14 noiembrie 2025.",
         "S-a deschis pe {paisprezece noiembrie}, adică pe {14.11.25}, nu pe {15.11.25!}.",
     ),
+    (
+        "Ileana Mureșan, bașcan, spune că livada a crescut de la 1.500 la 1.800 de hectare. "
+        "În turul al doilea sunt locuri libere.",
+        "Livada {Ilenei Mureșan} s-a extins cu {300 de hectare~}.",
+        "Bașcana spune că în turul {al doilea} mai sunt locuri.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "ro")

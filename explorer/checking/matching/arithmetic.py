@@ -77,7 +77,8 @@ def _is_addend(text: Text, one: Quantity, other: Quantity) -> bool:
     changes = any(word.form_of("rise_cues", "fall_cues") for word in between[-3:])
     is_added = any(word.among("sum_cues") for word in between[-3:])
     is_compared = not is_added and (changes or is_comparison(text, one, other))
-    if other.is_part or is_compared or not are_close(text, one, other):
+    is_range = one.pair is not None and text[one.first - 1].among("range_openers")
+    if other.is_part or is_compared or is_range or not are_close(text, one, other):
         return False
     if one.amount.unit or shares_noun(one, other):
         return bool(between) and one.amount.size == other.amount.size

@@ -64,7 +64,7 @@ def needs_no_source(query: NumberQuery) -> bool:
 def _takes_reading(query: NumberQuery) -> bool:
     """A few things that the article goes through one by one, and neither counts nor lists.
 
-    The summary points back at them ("the three drivers"), or the article keeps speaking of them.
+    The summary points back at them ("the three drivers"), or the article speaks of several.
     """
     own, article = query.value, query.article
     count, lexicon = own.amount.value, article.text.lexicon
@@ -73,19 +73,18 @@ def _takes_reading(query: NumberQuery) -> bool:
     points_back = query.summary[own.first - 1].among("definite_words")
     if points_back and count == 2:
         return True
-    recurs = any(
-        len(article.sentences_with.get(noun.stem, ())) > 1
-        and any(form.folded != form.lemma for form in article.forms(noun))  # not only "man"
-        for noun in own.nouns[:2]
-        if not noun.is_capital
-    )
+    has_several = not own.nouns or any(
+        form.folded != form.lemma for noun in own.nouns for form in article.forms(noun)
+    )  # "men", and not only "man"
     is_counted = any(
         counts_same(own, other, lexicon) and other.sort == "cardinal" and not other.ambiguous
         for size in range(2, _MOST_NAMES)
         for other, _ in article.by_number.get(Fraction(size), [])[:MOST_PLACES]
     )
-    is_listed = any(len(names) > 1 for names in (_titled(query), *_lists(query)))
-    return (points_back or recurs) and not (is_counted or is_listed)
+    # A list of names says nothing against a count of what may not have names at all.
+    lists = (_titled(query), *_lists(query)) if noun_classes(own, lexicon) else ()
+    is_listed = any(len(names) > 1 for names in lists)
+    return (points_back or has_several) and not (is_counted or is_listed)
 
 
 def _titled(query: NumberQuery) -> list[Name]:

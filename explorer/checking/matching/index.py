@@ -13,6 +13,7 @@ from typing import TypeVar
 from explorer.checking.matching.copying import Wording
 from explorer.checking.mentions.find import article_values
 from explorer.checking.mentions.name_words import Usage, aliases_at
+from explorer.checking.mentions.numbers import compound
 from explorer.checking.mentions.values import (
     Amount,
     Date,
@@ -57,7 +58,7 @@ class ArticleIndex:
         self._families = {
             word.folded[:_FAMILY_LETTERS]
             for word in self.word_places
-            if len(word.text) >= _FAMILY_LETTERS and word.text.islower() and word.is_ordinary
+            if len(word.text) >= _FAMILY_LETTERS and word.text.islower()
         }
         self._usage: dict[Word, Usage] = {}
         values = article_values(text, self.usage)
@@ -69,7 +70,7 @@ class ArticleIndex:
         written = [each for each in values if isinstance(each, Quantity)]
         self.quantities = [
             *written,
-            *filter(None, (_compound(text, *each) for each in pairwise(written))),
+            *filter(None, (compound(text, *each) for each in pairwise(written))),
             *(each.otherwise for each in self.dates if each.otherwise),
         ]
 
@@ -196,17 +197,3 @@ class ArticleIndex:
                 for part in combinations(reading, size)
             ),
         )
-
-
-def _compound(text: Text, major: Quantity, minor: Quantity) -> Quantity | None:
-    """One amount that is written in two units: 5ft 3in, 23 de lei și 39 de bani."""
-    large = major.amount
-    small = next((a for a in minor.amounts if a.dimension == large.dimension), None)
-    between = text.words[major.last : minor.first]
-    if not (large.unit and small and small.base < large.size):
-        return None
-    if any(word.lower != text.data.and_word for word in between):
-        return None
-    size = small.size / large.size
-    amount = Amount(large.value + small.value * size, large.unit, small.step * size)
-    return Quantity(major.first, minor.last, amounts=(amount,), hedge=major.hedge)

@@ -1,6 +1,7 @@
 """Take each of a summary's values through the rules of its kind."""
 
 from functools import cached_property
+from itertools import pairwise
 
 from explorer.checking.matching import arithmetic
 from explorer.checking.matching.counting import counted_names, needs_no_source
@@ -15,6 +16,7 @@ from explorer.checking.matching.query import Query
 from explorer.checking.matching.quotations import QuotationSearch
 from explorer.checking.matching.rivals import Rivals
 from explorer.checking.mentions.find import summary_values
+from explorer.checking.mentions.numbers import compound
 from explorer.checking.mentions.values import Date, Name, Quantity, Quotation, Span, Value
 from explorer.text.text import Text
 
@@ -46,6 +48,8 @@ class Matcher:
         """A verdict for each mention. With `calculate`, a figure may follow from the article's."""
         values = summary_values(summary, self.article.usage)
         found = [each for value in values for each in self.match(value, summary, calculate)]
+        for at, pair in enumerate(pairwise(found)):
+            found[at : at + 2] = self._as_one_amount(pair, summary) or found[at : at + 2]
         flagged = {summary.sentence_of[each.value.first] for each in found if each.flagged}
         copies = {
             n: self.article.wording.whole_sentence(summary, summary.sentences[n]) for n in flagged
@@ -76,6 +80,18 @@ class Matcher:
         query = NumberQuery(value, summary, self.article)
         finding = match_quantity(query, sums)
         return [] if calculate and finding.flagged and needs_no_source(query) else [finding]
+
+    def _as_one_amount(self, pair: tuple[Finding, Finding], summary: Text) -> list[Finding]:
+        """The article's "five and a half years" has both parts of "5 years and 6 months"."""
+        major, minor = (each.value for each in pair)
+        is_doubted = any(each.flagged for each in pair)
+        if not (is_doubted and isinstance(major, Quantity) and isinstance(minor, Quantity)):
+            return []
+        whole = compound(summary, major, minor)
+        found = whole and match_quantity(NumberQuery(whole, summary, self.article))
+        if not found or found.flagged:
+            return []
+        return [Finding(Rule.CONVERSION, each, found.evidence) for each in (major, minor)]
 
     def _is_counting(self, quantity: Quantity, summary: Text) -> bool:
         """Whether "nouă" is nine here, and not "new": the article counts the same thing."""

@@ -65,8 +65,9 @@ class NumberQuery(Query[Quantity]):
     def _objection(self, pair: Pair) -> Rule | None:
         text = self.article.text
         # "Obi, 38," counts nothing, though "Root (38)" may.
-        is_appended = pair.other.is_age and text[pair.other.first - 1].text == ","
-        if is_appended and pair.own.nouns and not (pair.own.is_age or pair.amount.unit):
+        is_age = pair.other.is_age and text[pair.other.first - 1].text != "("
+        counts = pair.own.nouns and not (pair.own.is_age or pair.amount.unit)
+        if is_age and counts and not shares_noun(pair.own, pair.other):
             return Rule.OTHER_THING
         # A bare number is a percentage only in a sentence that has others.
         if pair.amount.dimension == "share" and not pair.theirs.unit:

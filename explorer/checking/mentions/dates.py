@@ -104,6 +104,10 @@ def _day(text: Text, at: int) -> _Part | None:
     after = text[number.last]
     leads_month = after.text.islower() and after.is_content and _month(text, number.last)
     may_count = number.spelled and not (leads_month and number.value > 1)
+    # "Turul al doilea mai are" goes on with a small word, and not with a month.
+    is_small_word = after.is_function and after.text.islower() and _month(text, number.last)
+    if number.spelled and number.value > 1 and is_small_word:
+        return None
     is_day = number.sort == "ordinal" or (number.sort == "cardinal" and not may_count)
     return _Part(int(number.value), at, number.last) if is_day else None
 

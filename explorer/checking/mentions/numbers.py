@@ -38,6 +38,20 @@ def read_quantities(text: Text, at: int, ranges: bool = True) -> list[Quantity]:
     return [opening[0], closing[0]]
 
 
+def compound(text: Text, major: Quantity, minor: Quantity) -> Quantity | None:
+    """One amount that is written in two units: 5ft 3in, 23 de lei și 39 de bani."""
+    large = major.amount
+    small = next((a for a in minor.amounts if a.dimension == large.dimension), None)
+    between = text.words[major.last : minor.first]
+    if not (large.unit and small and small.base < large.size):
+        return None
+    if any(word.lower != text.data.and_word for word in between):
+        return None
+    size = small.size / large.size
+    amount = Amount(large.value + small.value * size, large.unit, small.step * size)
+    return Quantity(major.first, minor.last, amounts=(amount,), hedge=major.hedge)
+
+
 def _share_unit(first: Quantity, written: Number, second: Quantity, other: Number) -> None:
     """The ends of a range share what only one of them says: 2-3 million; £5 to 7."""
     own, theirs = first.amount, second.amount
@@ -221,7 +235,8 @@ def _measured(text: Text, number: Number) -> tuple[list[Amount], int]:
     for _ in range(2 if number.sort != "cardinal" else 0):
         at += text[at].among("links")
     at += text.hyphen(at)
-    units = _units(text, at) if text.continues(at) or at == 0 else []
+    is_initial = text.is_initial(at) and text[at + 2].is_capital and text.continues(at + 2)
+    units = _units(text, at) if (text.continues(at) or at == 0) and not is_initial else []
     if not units or (text[units[0][1]].is_digits and text.glued(units[0][1])):
         return [], number.last
     value, step, last = number.value, number.step, units[0][1]
@@ -345,7 +360,8 @@ def _is_ambiguous_ordinal(text: Text, at: int, quantity: Quantity) -> bool:
         return not is_ranked or after.form_of("titles") or bool(after.numeral or after.is_digits)
     if before.numeral and before.among("links"):  # "a second goal", but not "a second of it"
         return not quantity.nouns
-    is_cued = before.among("ordinal_articles", "ordinal_before")
+    is_cued = before.among("ordinal_articles", "ordinal_before", "ordinal_cues")
+    is_cued |= after.among("rank_nouns")
     is_listed = word.unaccented or word.lower in text.data.lists["ambiguous_numerals"]
     return word.among("ambiguous_numerals") and is_listed and not is_cued
 

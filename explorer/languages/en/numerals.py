@@ -44,6 +44,7 @@ NUMERALS = {
     **numeral_forms("ordinal", _ORDINALS),
     **numeral_forms("scale", [*_SCALES, *_SHORT_SCALES]),
     **numeral_forms("scales", [*_SCALES, ("ten", 10)], "s"),
-    **numeral_forms("part", [("half", Fraction(1, 2)), ("quarter quarters", Fraction(1, 4))]),
+    **numeral_forms("part", [("half halve halved halving", Fraction(1, 2))]),
+    **numeral_forms("part", [("quarter quarters", Fraction(1, 4))]),
     **numeral_forms("part", [(word, Fraction(1, n)) for word, n in _ORDINALS[2:10]], "s"),
 }

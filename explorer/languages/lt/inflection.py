@@ -28,6 +28,7 @@ _DECLENSIONS = {
         "iaisiais ioji iosios iajai iąją iąja iojoje"
     ),
     "sunki": "i ios iai ią ia ioje",
+    "geri": "i ų iems us ais uose",
     "inis": (
         "inis inio iniam inį iniu iniame iniai inių iniams inius iniais iniuose inė inės inei inę "
         "ine inėje inėms ines inėmis inėse"

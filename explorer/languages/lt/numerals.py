@@ -73,6 +73,7 @@ NUMERALS = {
         "scale", [("tūkst", 1000), ("mln mil", 10**6), ("mlrd", 10**9), ("trln", 10**12)]
     ),
     **numeral_forms("part", [("pus", Fraction(1, 2))], "ė ės ei ę"),
+    **numeral_forms("part", [("perpus", Fraction(1, 2))]),
     **numeral_forms("part", [("ketvir", Fraction(1, 4))], "tis čio tį čiu"),
     **numeral_forms(
         "part",

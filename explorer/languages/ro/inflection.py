@@ -46,12 +46,15 @@ _DERIVED = re.compile(
 
 def name_keys(word: str, unaccented: bool) -> set[str]:
     whole = fold(re.sub(r"(?<=\w)î(?=\w)", "â", word))  # Before 1993, România was Romînia.
-    return {whole, fold(word)} | {
+    plain = {
         whole[: -len(ending)] + other
         for ending, others in _ENDINGS.items()
         if whole.endswith(ending) and len(whole) - len(ending) >= _SHORTEST_STEM
         for other in others
     }
+    # The genitive closes a feminine name's stressed vowel: Ileana, Ilenei; Suceava, Sucevei.
+    opened = {re.sub("(?<=..)e(?=[^aeiou]+a$)", "ea", each) for each in plain}
+    return {whole, fold(word)} | plain | opened
 
 
 def place_keys(word: str) -> set[str]:

@@ -71,7 +71,7 @@ NUMERALS = {
     **numeral_forms(
         "part",
         [
-            ("jumătate jumate juma", Fraction(1, 2)),
+            ("jumătate jumate juma înjumătățit înjumătățite", Fraction(1, 2)),
             ("treime treimi", Fraction(1, 3)),
             ("sfert sferturi pătrime pătrimi", Fraction(1, 4)),
             ("cincime cincimi", Fraction(1, 5)),
