@@ -190,8 +190,9 @@ class Recipe(LoopRecipe):
 
 @dataclass(frozen=True)
 class VerifierRecipe(LoopRecipe):
+    start_from: str = ""
     pair_repeats: int = 1
-    edits: int = 0
+    edits: float = 0.0
     frozen_layers: int = 0
     validation_share: float = 0.1
 

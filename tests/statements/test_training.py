@@ -83,6 +83,18 @@ def test_a_killed_training_ends_with_the_same_weights(base, pairs, trained, tmp_
         assert (tmp_path / "v" / name).read_bytes() == (trained / name).read_bytes()
 
 
+@pytest.mark.slow
+def test_a_verifier_starts_from_another(base, pairs, trained, tmp_path, train_cli):
+    arguments = [*tiny.verifier_arguments(base, pairs, tmp_path / "v"), "--set=steps=1"]
+    start = f"--set=start_from={trained}"
+    assert_refused(train_cli(*arguments, f"--set=start_from={tmp_path}"), "holds no verifier")
+    assert_refused(train_cli(*arguments, start, "--set=lora_rank=3"), "lora_rank must be")
+    assert train_cli(*arguments, start, "--set=learning_rate=1e-9").returncode == 0
+    for name in ("adapter_model.safetensors", "word_head.safetensors"):
+        old, new = (load_file(each / name) for each in (trained, tmp_path / "v"))
+        assert all(torch.allclose(new[k].float(), old[k].float(), atol=1e-4) for k in old)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

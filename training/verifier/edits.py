@@ -80,6 +80,8 @@ class Editor:
 
     def twins(self, sentence: str, most: int) -> Iterator[tuple[Labelled, Labelled]]:
         """Pairs of a faithful and a faulty version, each with another kind of error."""
+        if not most:
+            return
         mentions = [e for e in self._checker.check(sentence).mentions if e.verdict == "supported"]
         kinds: list[tuple[Callable[[str, list[Mention]], list[Edit]], float]] = [
             (self._rival, 4),

@@ -68,7 +68,8 @@ class ExampleMaker:
             twins = [pair[:2] for pair in source.pairs] * self.recipe.pair_repeats
             editor = Editor(checker, source.faithful, phrases[checker.language], random)
             for sentence in source.faithful:
-                twins += editor.twins(sentence, self.recipe.edits)
+                # Rounded by chance, so that 0.2 edits one sentence in five.
+                twins += editor.twins(sentence, int(self.recipe.edits + random.random()))
             for pair in twins:
                 size = _premise_size(random)
                 yield _example(*(self._encode(each, finder, size) for each in pair))
@@ -100,8 +101,8 @@ def _finder(source: LabelledArticle, other_news: Sequence[Passage] = ()) -> Evid
 
 
 def _premise_size(random: Random) -> int:
-    """A statement that is seen again then has other context."""
-    return round(PREMISE_CHARACTERS * random.uniform(0.7, 1.15))
+    """A statement that is seen again then has other context, and a shorter one trains faster."""
+    return round(PREMISE_CHARACTERS * random.uniform(0.55, 1.0))
 
 
 def _phrases(sources: Sequence[LabelledArticle]) -> defaultdict[str | None, Replacements]:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional as F
 
-from explorer.checking.statements.bundle import WORD_HEAD_FILE, Calibration
+from explorer.checking.statements.bundle import WORD_HEAD_FILE, Calibration, read_description
 from explorer.checking.statements.network import doubt_logit, entailment_label
 from explorer.checking.statements.tokens import MOST_TOKENS
 from explorer.errors import ModelError
@@ -21,7 +21,7 @@ from training.loop.loop import Batch, forward
 from training.loop.lora import load_saved_adapter, save_adapter, with_lora
 from training.recipe import VerifierRecipe
 from training.verifier.calibration import area_under_curve, fit_calibration
-from training.verifier.description import finish
+from training.verifier.description import finish, starting_folder
 from training.verifier.examples import IGNORED
 
 # Labels are model-written or made by rule, and a few in a hundred are wrong.
@@ -86,6 +86,11 @@ class VerifierObjective:
             if each in lowest and isinstance(each, torch.nn.Linear)
         ]
         self._loss = VerifierLoss(with_lora(model, recipe, device, frozen))
+        if recipe.start_from:
+            start = starting_folder(recipe)
+            stored = VerifierRecipe(**read_description(start).recipe)
+            load_saved_adapter(self._loss.model, stored, start)
+            self._loss.word_head.load_state_dict(load_file(start / WORD_HEAD_FILE))
         self.module: torch.nn.Module = self._loss
 
     def batch(self, number: int) -> Batch:

@@ -21,7 +21,7 @@ from training.loop.folder import WORK_FOLDER
 from training.loop.loop import OnStep
 from training.loop.processes import hardware, run_training
 from training.recipe import VerifierRecipe
-from training.verifier.description import write_description
+from training.verifier.description import starting_folder, write_description
 from training.verifier.examples import SCHEMA, ExampleMaker, PairExample, is_held_out
 from training.verifier.objective import VerifierObjective
 from training.verifier.sources import LabelledArticle, read_sources
@@ -76,6 +76,8 @@ def train_verifier(
 def _create(
     recipe: VerifierRecipe, data: VerifierData, folder: Path, machine: str, progress: Progress
 ) -> None:
+    if recipe.start_from:
+        starting_folder(recipe)  # Refused before the folder is made, and the examples with it.
     progress("Reading the tables", None)
     training, held_out = data.split(recipe)
     base = locate(recipe.base_model, progress)
