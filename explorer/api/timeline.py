@@ -78,7 +78,7 @@ def timeline_of(
         entries = recorded(run, probe, task, article.text)
         article = replace(article, language=run.description.language)
     else:
-        weights = load_run(run, request.loading, progress)
+        weights = load_run(run, replace(request.loading, one_article=True), progress)
         options = replace(request.decoding, statements=False)  # All steps are judged together.
         entries = []
         for entry in decoded(run, weights, article, request.decoder, options):

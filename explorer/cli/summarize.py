@@ -1,6 +1,7 @@
 """The summarize command, and the decoding options that other commands share."""
 
 import argparse
+import gc
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -110,7 +111,7 @@ def summarize(arguments: argparse.Namespace) -> None:
     if arguments.decoder:
         parse_decoders(arguments.decoder)  # A typing error is refused before any model loads.
     options = decoding_options(arguments)
-    loading = LoadOptions(**load_settings(arguments))
+    loading = LoadOptions(**load_settings(arguments), one_article=True)
     article = read_article(arguments.article, arguments.encoding)
     reference = (
         read_text(arguments.reference, arguments.encoding).text if arguments.reference else None
@@ -173,7 +174,7 @@ def _start(
 
     if article.language is not None:
         read_language(article.language)  # A typing error is refused before any model loads.
-    with ThreadPoolExecutor(1) as helper:
+    with resolving.without_collecting(), ThreadPoolExecutor(1) as helper:
         language = helper.submit(prepare_checker)
         notes: tuple[str, ...] = ()
         if model:
@@ -185,4 +186,6 @@ def _start(
                 language.result(),
                 lambda each: resolving.fetch(each, status),
             )
-        return resolving.load_with(name, loading, status).with_notes(notes), language.result()
+        loaded = resolving.load_with(name, loading, status).with_notes(notes), language.result()
+        gc.freeze()  # All of that lasts as long as the command does.
+    return loaded

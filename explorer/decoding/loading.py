@@ -50,6 +50,7 @@ class ModelFiles:
     rows: Sequence[int] | None = None  # for a transplanted vocabulary: each piece's stored row
     adapter: Mapping[str, LoraFactors] = field(default_factory=dict)
     tables: dict[str, Any] = field(default_factory=dict)  # packed once for all adapters
+    weights: Mapping[str, torch.Tensor] | None = None  # the folder's, where they are loaded already
 
 
 class _Opened(NamedTuple):
@@ -72,7 +73,8 @@ def build_summarizer(
     files: ModelFiles, identity: Identity, options: LoadOptions, backend: Backend
 ) -> LocalSummarizer:
     with naming_errors(files.name):
-        model, config, generation, backend = _packed(files, backend) or _plain(files, backend)
+        opened = _packed(files, backend, options.one_article) or _plain(files, backend)
+        model, config, generation, backend = opened
         tokenizer, prompted = files.tokenizer, not config["is_encoder_decoder"]
         preset = options.applied_to(files.preset or infer_preset(config, generation, tokenizer))
         vocabulary = Vocabulary(tokenizer, preset.language if preset.respell else None)
@@ -103,11 +105,12 @@ def build_summarizer(
     )
 
 
-def _packed(files: ModelFiles, backend: Backend) -> _Opened | None:
+def _packed(files: ModelFiles, backend: Backend, one_article: bool) -> _Opened | None:
     config = read_json(files.folder / "config.json")
     if config.get("model_type") not in _USUAL_IDS:
         return None
-    packer = Packer(StoredWeights(files.folder), backend, files.adapter, files.rows, files.tables)
+    weights, defers = files.weights or StoredWeights(files.folder), one_article and backend.packs
+    packer = Packer(weights, backend, files.adapter, files.rows, files.tables, defers=defers)
     with torch.inference_mode():
         model = pack(config, packer)
     if model is None:

@@ -25,6 +25,7 @@ class LoadOptions:
     prefix: str | None = None
     top_states: int | None = None
     prompt: str | None = None
+    one_article: bool = False  # It then loads faster and in less memory, to the same results.
 
     def __post_init__(self) -> None:
         require_choice("precision", self.precision, PRECISIONS)

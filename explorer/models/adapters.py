@@ -36,7 +36,7 @@ class LoraFactors(NamedTuple):
 
     def added_to(self, weight: Tensor) -> Tensor:
         """A new tensor in fp32; `weight` is left as it is."""
-        return torch.addmm(weight.float(), self.up, self.down)
+        return torch.addmm(weight.float(), *(each.to(weight.device) for each in self))
 
 
 def read_lora(folder: Path, name: str) -> dict[str, LoraFactors]:

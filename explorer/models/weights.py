@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -41,6 +41,12 @@ class StoredWeights(Mapping[str, Tensor]):
 
     def __len__(self) -> int:
         return len(self._readers)
+
+
+@cache
+def placed_weights(folder: Path, device: torch.device) -> Mapping[str, Tensor]:
+    """A copy on the device, which all runs on this base share."""
+    return {name: each.to(device, copy=True) for name, each in StoredWeights(folder).items()}
 
 
 def _mapped(path: Path, name: str) -> Tensor:

@@ -118,13 +118,13 @@ def load_with(
 
         return connect(Endpoint.parse(name), options.prompt)
     if run and checkpoint:
-        with _without_collecting():
+        with without_collecting():
             return load_run(run, options, progress).summarizer(checkpoint)
     locate(name, progress)  # A wrong name is refused before PyTorch takes its time to start.
     import_libraries(progress)
     from explorer.decoding.loading import load_model
 
-    with _without_collecting():
+    with without_collecting():
         return load_model(name, options, progress)
 
 
@@ -138,12 +138,12 @@ def load_run(run: Run, options: LoadOptions, progress: Progress = silent) -> "Ru
 
 def import_libraries(progress: Progress = silent) -> None:
     progress("Starting PyTorch", None)
-    with _without_collecting():
+    with without_collecting():
         import explorer.decoding.loading  # noqa: F401
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """Imports and tokenizers make many lasting objects, and searching them for garbage is slow."""
     collecting = gc.isenabled()
     gc.disable()

@@ -28,7 +28,7 @@ from explorer.models.hub import (
 )
 from explorer.models.kernels import choose_backend
 from explorer.models.tokenizer_files import read_tokenizer
-from explorer.models.weights import StoredWeights
+from explorer.models.weights import StoredWeights, placed_weights
 from explorer.runs.run import (
     ROWS_FILE,
     TOKENIZER_FOLDER,
@@ -51,6 +51,13 @@ class RunWeights:
             _ = self._tokenizer
             if any(each.weights != "model" for each in self._run.runnable):
                 _ = self._base
+
+    def place(self) -> None:
+        """Put the base model on the device to stay. A checkpoint then brings only its adapter."""
+        self.prepare()
+        if any(each.weights != "model" for each in self._run.runnable):
+            placed = placed_weights(self._base.folder, self._backend.device)
+            self._base = replace(self._base, weights=placed)
 
     def summarizer(self, checkpoint: Checkpoint) -> LocalSummarizer:
         folder, name = checkpoint.folder, f"{self._run.name}@{checkpoint.step}"

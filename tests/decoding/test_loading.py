@@ -7,11 +7,13 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import explorer
+from explorer.decoding.options import LoadOptions
 from explorer.decoding.presets import LITHUANIAN_PAPER_MODEL
 from explorer.decoding.vocabulary import Vocabulary
 from explorer.languages.examples import examples_for
 from explorer.models import hub
 from explorer.runs import resolving
+from explorer.runs.reading import open_run
 from tests.decoding.architectures import PIECES, T5
 from tests.decoding.oracles import edit_json
 from training.vocabulary.tokenizer import TokenizerOptions, train_tokenizer
@@ -264,3 +266,24 @@ def test_a_model_that_reads_bytes_needs_no_vocabulary_file(tiny_models, copy_of)
     (folder / "spiece.model").unlink()
     edit_json(folder / "tokenizer_config.json", tokenizer_class="ByT5Tokenizer")
     assert explorer.load(folder).vocabulary.tokens("Ab") == [68, 101]
+
+
+@pytest.mark.parametrize("repeats", [1, 12])
+def test_a_model_loaded_for_one_article_writes_the_same(tiny_models, tiny_run, repeats):
+    for model in (tiny_models["t5"], tiny_models["bart"], f"{tiny_run}@4"):
+        usual, brief = (
+            resolving.load_with(model, LoadOptions(device="cpu", one_article=each)).summarize(
+                ENGLISH.article[:200] * repeats, ["greedy", "beam:beams=3"], max_tokens=8
+            )
+            for each in (False, True)
+        )
+        assert usual == brief
+
+
+def test_checkpoints_of_a_placed_run_need_only_their_adapters(tiny_run, monkeypatch):
+    run = open_run(tiny_run)
+    wanted = explorer.load(f"{tiny_run}@4").summarize(ROMANIAN.article, "greedy")
+    weights = resolving.load_run(run, LoadOptions())
+    weights.place()
+    monkeypatch.setattr("explorer.decoding.loading.StoredWeights", None)
+    assert weights.summarizer(run.checkpoints[-1]).summarize(ROMANIAN.article, "greedy") == wanted

@@ -1,4 +1,5 @@
 import re
+import shutil
 import sys
 
 import pytest
@@ -28,6 +29,14 @@ def test_models_are_placed_on_the_gpu_before_the_page_is_served(tmp_path, tiny_m
     with space(tmp_path, "--model", tiny_models["t5"]):
         placed = re.search(r"placed (\d+) bytes", (tmp_path / "server.log").read_text())
     assert int(placed[1]) > (tiny_models["t5"] / "model.safetensors").stat().st_size / 2
+
+
+def test_a_runs_base_is_placed_once_for_all_its_checkpoints(tmp_path, tiny_models, tiny_run):
+    shutil.copytree(tiny_run, tmp_path / "runs" / "tiny")
+    with space(tmp_path, "--model", tiny_models["t5"], "--runs", tmp_path / "runs"):
+        placed = re.search(r"placed (\d+) bytes", (tmp_path / "server.log").read_text())
+    size = (tiny_models["t5"] / "model.safetensors").stat().st_size
+    assert 1.5 * size < int(placed[1]) < 3.5 * size
 
 
 def test_each_request_books_its_own_estimate_and_a_check_books_nothing(tmp_path, tiny_models):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -33,11 +34,13 @@ def pack(config: Config, packer: Packer) -> Transformer | None:
     family = _FAMILIES.get(config.get("model_type", ""))
     if family is None or "quantization_config" in config:
         return None
+    settings = {name: each for name, each in config.items() if each is not None}
     try:
-        reader = family({name: each for name, each in config.items() if each is not None}, packer)
-        if reader.activation not in ACTIVATIONS:
+        # The decoder runs once for each token, so there is nothing to gain by deferring it.
+        encoder, decoder = family(settings, packer), family(settings, replace(packer, defers=False))
+        if encoder.activation not in ACTIVATIONS:
             return None
-        packed = Transformer(reader.stack("encoder"), reader.stack("decoder"), reader.logits())
+        packed = Transformer(encoder.stack("encoder"), decoder.stack("decoder"), decoder.logits())
     except (UnknownLayout, KeyError):
         return None
     return packed if packer.merged == set(packer.adapter) else None

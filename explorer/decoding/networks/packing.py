@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, repeat
 from typing import Any, TypeVar
 
 import torch
@@ -28,7 +30,8 @@ class Packer:
     rows: Sequence[int] | None = None  # for a transplanted vocabulary: each piece's stored row
     # The tables of tokens are the largest weights, so a run's checkpoints pass these on.
     tables: dict[str, Any] = field(default_factory=dict)
-    merged: set[str] = field(default_factory=set, init=False)  # the adapter's part used so far
+    merged: set[str] = field(default_factory=set)  # the adapter's part used so far
+    defers: bool = False  # whether a product is packed only when it is used
 
     def tensor(self, name: str, shape: Shape) -> Tensor:
         return self._adapted(name, self._stored(self._found([name]), shape))
@@ -40,13 +43,22 @@ class Packer:
         self, modules: Sequence[str], shape: Shape, biased: bool, activation: str | None = None
     ) -> Linear:
         """Several projections of the same input as one product. `shape` is each one's."""
-        weights = [self.tensor(f"{each}.weight", shape) for each in modules]
-        biases = [self.tensor(f"{each}.bias", shape[:1]) for each in modules if biased]
-        return self.backend.linear(
-            weights[0] if len(weights) == 1 else torch.cat(weights),
-            torch.cat(biases) if biased else None,
-            activation,
-        )
+
+        def make() -> Linear:
+            weights = [self.tensor(f"{each}.weight", shape) for each in modules]
+            return self.backend.linear(
+                weights[0] if len(weights) == 1 else torch.cat(weights),
+                torch.cat(biases) if biased else None,
+                activation,
+            )
+
+        biases = [self.keep(f"{each}.bias", shape[:1]) for each in modules if biased]
+        if not self.defers:
+            return make()
+        for name in (f"{each}.weight" for each in modules):  # A wrong layout must show now.
+            self._stored(self._found([name]), shape)
+            self.merged.update({name} & self.adapter.keys())
+        return _kept_from_second_use(make)
 
     def embedding(self, names: Sequence[str], shape: Shape) -> Tensor:
         """The first stored of these tied tables. One copy serves all stacks that share it."""
@@ -96,10 +108,17 @@ class Packer:
         return self._transplanted(self._stored(name, shape))
 
     def _transplanted(self, table: Tensor) -> Tensor:
-        return table if self.rows is None else table.index_select(0, torch.tensor(self.rows))
+        return table if self.rows is None else table[list(self.rows)]
 
     def _adapted(self, name: str, weight: Tensor) -> Tensor:
         if name not in self.adapter:
             return weight
         self.merged.add(name)
         return self.adapter[name].added_to(weight)
+
+
+def _kept_from_second_use(make: Callable[[], Linear]) -> Linear:
+    """Fresh memory costs more than packing does, and a product that is dropped lends its own."""
+    kept = cache(make)
+    makers = chain([make], repeat(kept))
+    return lambda rows: next(makers)()(rows)

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.decoding.options import LoadOptions
@@ -34,7 +35,8 @@ class ModelCache:
         return self._get(name, lambda: resolving.load_with(name, self._options, self._progress))
 
     def weights(self, run: Run) -> "RunWeights":
-        return self._get(run.folder, lambda: resolving.load_run(run, self._options, self._progress))
+        options = replace(self._options, one_article=True)  # Each checkpoint is packed anew.
+        return self._get(run.folder, lambda: resolving.load_run(run, options, self._progress))
 
     def _get(self, key: Hashable, load: Callable[[], object]) -> Any:
         if key not in self._loaded:

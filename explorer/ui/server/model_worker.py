@@ -21,7 +21,7 @@ from explorer.ui.server.request_queue import RequestQueue
 Item = TypeVar("Item")
 
 _STARTING = Stage("Starting")
-_MERGING_SECONDS = 2  # to add a checkpoint's adapter to its base model and copy that to a GPU
+_MERGING_SECONDS = 1  # to read a checkpoint's adapter and add it to its base model
 
 
 class ModelWorker:
@@ -48,7 +48,7 @@ class ModelWorker:
         for each in models:
             try:
                 if isinstance(each, Run):
-                    self._cache.weights(each).prepare()
+                    self._cache.weights(each).place()
                 else:
                     self._cache.summarizer(self._cache.fetch(each))
             except ModelError as error:
