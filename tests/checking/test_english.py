@@ -205,6 +205,15 @@ from tests.checking.cases import assert_verdicts, table
         "The firm sold two piers.",
         "They scored {46~} points.",
     ),
+    (
+        "It followed pupils at 26 schools in New Zealand, and 41% slept more. The trip took four "
+        "hours instead of seven. Hale scored 4 goals in 10 games.",
+        "It followed pupils at {26} {New Zealand} schools.",
+        "{About 4 in 10~} pupils slept more.",
+        "{About 1 in 10!} pupils slept more.",
+        "The trip was {three hours~} shorter than planned.",
+        "He scored {4} in {10} games.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

@@ -108,6 +108,12 @@ from tests.checking.cases import assert_verdicts, table
         "Ji pavadino juos „{gerai suplanuotais ir ciniškais}“.",
         "Sąnaudos bus {50 proc.} mažesnės.",
     ),
+    (
+        "Ištyrė 1 180 šulinių ir nustatė, kad 354 iš jų užteršti. Bendrovė gavo 900 tūkst. eurų iš "
+        "fondo ir 300 tūkst. eurų iš privačių investuotojų.",
+        "Net {30 proc.~} šulinių nitratų per daug.",
+        "Bendrovė gavo {1,2 mln. eurų~}, o ne {1,4 mln. eurų!}.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "lt")

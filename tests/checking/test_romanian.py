@@ -114,6 +114,13 @@ from tests.checking.cases import assert_verdicts, table
         "Livada {Ilenei Mureșan} s-a extins cu {300 de hectare~}.",
         "Bașcana spune că în turul {al doilea} mai sunt locuri.",
     ),
+    (
+        "Ea are șase medalii de aur, patru de argint și trei de bronz. Cinci case au căzut, iar "
+        "alte nouă au crăpături. Numărul absențelor a scăzut de la 20 la 15 pe elev.",
+        "Ea are {13~} medalii, nu {12!} medalii.",
+        "Au fost lovite {14~} case.",
+        "Numărul absențelor a scăzut cu {25%~}.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "ro")

@@ -84,7 +84,8 @@ def _is_addend(text: Text, one: Quantity, other: Quantity) -> bool:
         return bool(between) and one.amount.size == other.amount.size
     # Counts of different things belong together only in one sentence, as a list or as one class.
     is_listed = (
-        any(word.among("clause_words") for word in between[-2:]) and len(between) <= _LIST_GAP
+        any(word.among("clause_words") or word.text == "," for word in between[-2:])
+        and len(between) <= _LIST_GAP
     )
     is_alike = is_listed or counts_same(one, other, text.lexicon) or not (one.nouns and other.nouns)
     return is_alike and in_one_sentence(text, (one, other))
@@ -172,7 +173,7 @@ def share(query: NumberQuery) -> Finding | None:
     """70 of 210 jobs are a third, and so are 70 that go beside 140 that stay."""
     own, text = query.value, query.article.text
     for pair in pairs_in_any_unit(query) if own.amount.dimension == "share" else ():
-        is_part = _is_part(text, pair) and not _is_cued(query, "rise_cues")
+        is_part = _is_part(text, pair) and (pair[1].is_part or not _is_cued(query, "rise_cues"))
         is_change = is_comparison(text, *pair) or _is_cued(query, "rise_cues", "fall_cues")
         low, high = sorted(each.amount.base for each in pair)
         # Unless the article calls one a part of the other, only the very figure will do.

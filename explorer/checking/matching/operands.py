@@ -119,5 +119,5 @@ def is_comparison(text: Text, one: Quantity, other: Quantity) -> bool:
     if not in_one_sentence(text, (one, other)):
         return any(word.among("comparison_cues") for word in leading)
     is_range = one.pair is not None and any(word.text in DASHES for word in leading)
-    is_share = other.first - one.last <= 3 and any(word.among("share_words") for word in leading)
+    is_share = one.is_part and other.first - one.last <= 3
     return is_range or is_share or any(word.among("comparison_cues") for word in leading)

@@ -56,7 +56,9 @@ def _lend_unit(text: Text, one: Quantity, other: Quantity) -> None:
     is_alike = (
         one.amount.dimension != "share"
         and amount.value / _LIKE_SIZE < one.amount.value < amount.value * _LIKE_SIZE
-        and (not other.spelled or text[other.first - 1].among("comparison_cues"))
+        and (
+            not other.spelled or any(text[other.first - n].among("comparison_cues") for n in (1, 2))
+        )
     )
     if (is_bare and is_alike) or (one.amount.is_money and amount.step >= 1000):
         other.amounts = (amount._replace(unit=one.amount.unit), *other.amounts)

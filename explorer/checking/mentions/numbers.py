@@ -95,6 +95,8 @@ def _is_range(text: Text, at: int, low: Fraction, high: Fraction) -> bool:
     closing = _single(text, at + 2)
     if max(low, high) > _HIGHEST_SCORE or closing is None or closing[0].last > at + 3:
         return True
+    if text[at + 1].is_word and text[at - 1].among("comparison_cues"):  # de la 20 la 15
+        return True
     counts = bool(closing[0].nouns) or text[at + 1].is_word
     return 0 < low < high and counts and text[at + 1].text != "/"
 
@@ -265,7 +267,8 @@ def _nouns(text: Text, at: int) -> tuple[Word, ...]:
     nouns = []
     for place, word in enumerate(text.words[at : at + most], at):
         is_number = word.is_digits or (word.numeral and word.numeral.sort != "ordinal")
-        if is_number or not (word.is_content and text.continues(place)):
+        is_attribute = word.is_capital and text[place + 1].is_capital  # 26 New Zealand schools
+        if is_number or not ((word.is_content or is_attribute) and text.continues(place)):
             break
         nouns.append(word)
     return tuple(nouns)
@@ -277,7 +280,9 @@ def _is_part(text: Text, quantity: Quantity) -> bool:
     if quantity.amount.value == 1 and len(quantity.nouns) == 1:
         is_of = text[at + 1].among("share_words", "ratio_words")
         return is_of and read_number(text, at + 2) is not None
-    is_origin = quantity.sort == "cardinal" and text[at + 1].is_capital
+    source = text[at + 1]
+    is_payer = quantity.amount.is_money and source.is_word and source.is_content
+    is_origin = quantity.sort == "cardinal" and (source.is_capital or is_payer)
     return text[at].among("share_words") and text.continues(at) and not is_origin
 
 
@@ -341,6 +346,8 @@ def _is_ambiguous(text: Text, at: int, number: Number, quantity: Quantity) -> bo
         is_hedged = quantity.hedge not in (None, "maybe_over", "maybe_under")
         counts = is_hedged or quantity.is_part or unit is not _PERCENT
         return not counts or text[at - 1].numeral is not None
+    if number.value > 2 and number.sort == "cardinal" and text[at - 1].among("sum_cues"):
+        return False  # alte nouă
     if unit is None or number.value == 2:
         return True
     if not word.is_function:
@@ -389,7 +396,9 @@ def _range_partner(text: Text, opening: Quantity) -> tuple[Quantity, Number] | N
 def _ratio(text: Text, quantity: Quantity) -> Quantity | None:
     """ "One in four", "1 in 4" and "kas ketvirtas" are a quarter."""
     first, last, value = quantity.first, quantity.last, quantity.amount.value
-    may_open = value == 1 or (quantity.spelled and not quantity.ambiguous)
+    # "About 4 in 10" is a share, but "scored 4 in 10 games" is not.
+    is_set_off = quantity.spelled or quantity.hedge or not text.continues(first)
+    may_open = value == 1 or (is_set_off and not quantity.ambiguous)
     is_ratio = quantity.sort == "cardinal" and may_open and text[last].among("ratio_words")
     whole = read_number(text, last + 1) if is_ratio else None
     if quantity.sort == "ordinal" and text[first - 1].among("every_words") and 1 < value <= 100:
