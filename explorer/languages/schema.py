@@ -41,7 +41,7 @@ NounClass = Literal[
 ]  # fmt: skip
 RelativeDate = Literal[
     "last year", "next year", "last month", "this month", "next month", "last week", "this week",
-    "next week",
+    "next week", "this season",
 ]  # fmt: skip
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")

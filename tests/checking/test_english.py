@@ -214,6 +214,13 @@ from tests.checking.cases import assert_verdicts, table
         "The trip was {three hours~} shorter than planned.",
         "He scored {4} in {10} games.",
     ),
+    (
+        "Giles, the head coach, has signed Carroll on loan.",
+        "It was head coach {steven!} {Giles} who signed him.",
+        "{Mirraed!} {Carroll} has signed until the {end of the season!}.",
+        "Embattled {Giles} has signed him.",
+    ),
+    ("Carroll joins on a season-long loan.", "He stays until the {end of the season}."),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

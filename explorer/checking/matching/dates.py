@@ -12,7 +12,12 @@ from explorer.checking.mentions.values import Date
 
 DateQuery = Query[Date]
 # The fields by which an article may name what a summary calls "last year" or "next week".
-_NAMED_BY = {"year": {"year"}, "month": {"month"}, "week": {"month", "weekday"}}
+_NAMED_BY = {
+    "year": {"year"},
+    "month": {"month"},
+    "week": {"month", "weekday"},
+    "season": {"month", "year"},
+}
 
 
 def match_date(query: DateQuery, arithmetic: Sequence[NumberRule]) -> Finding | None:

@@ -157,7 +157,9 @@ class NameWords:
         if at in self._text.title_case:  # Labels are full of rare nouns: Ridership, Affordability.
             is_name = word.is_proper or word.has_surname_ending or self._before_name(at)
             return is_name and not word.looks_ordinary
-        return not word.looks_ordinary
+        # A complete dictionary has the real participles: Embattled Reed, but not Mirraed Reed.
+        is_unknown = self._text.data.complete_dictionary and not word.is_ordinary
+        return not word.looks_ordinary or (is_unknown and self._before_name(at))
 
     def _starts_longer_name(self, at: int) -> bool:
         """Whether an ordinary word before a name is its first word: Hope Solo, Banca Mondială."""
@@ -189,15 +191,18 @@ class NameWords:
             return False
         if written.only_capital:
             return not word.is_ordinary or (caseless and self._has_name_context(at))
+        is_first_name = word.is_proper or word.form_of("given_names")
+        if is_first_name and text[at - 1].form_of("titles") and self._before_name(at):
+            return not word.form_of("titles")  # coach steven Giles
         if word.form_of("given_names") and (caseless or text.data.complete_dictionary):
             return not word.is_ordinary or (caseless and self._before_name(at))
         if word.is_ordinary:
             return False
         if word.is_proper or word.has_surname_ending or is_place(text, at):
             return True
-        is_first_name = self._before_name(at) and not is_place(text, at + 1)
+        leads_name = self._before_name(at) and not is_place(text, at + 1)
         is_unknown = len(word.text) > 2 and not word.looks_ordinary
-        return caseless and is_unknown and (is_first_name or text.data.complete_dictionary)
+        return caseless and is_unknown and (leads_name or text.data.complete_dictionary)
 
     def _has_name_context(self, at: int) -> bool:
         neighbours = (self._text[near] for near in (at - 1, at + 1))
