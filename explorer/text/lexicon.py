@@ -88,7 +88,7 @@ class Lexicon:
         self.units: Phrases[Unit] = Phrases(language)
         for form, unit, inflects in unit_names(language):
             # "in" is no inch and "a" no year, however CLDR shortens them.
-            if form and not self.dictionary.word(form, False).is_function:
+            if form and (form in data.units or not self.dictionary.word(form, False).is_function):
                 self.units.add(form, unit, inflects and len(form) > 3)
         self.hedges = {
             tuple(self.dictionary.word(each, False).folded for each in phrase.split()): hedge

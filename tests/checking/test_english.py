@@ -221,6 +221,11 @@ from tests.checking.cases import assert_verdicts, table
         "Embattled {Giles} has signed him.",
     ),
     ("Carroll joins on a season-long loan.", "He stays until the {end of the season}."),
+    (
+        "Of the 4,200 people who left, 3,600 were let back. Staff will grow from 210 to 245.",
+        "Only {600~} people were not let back, and not {700!}.",
+        "The staff will take on another {35~}.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

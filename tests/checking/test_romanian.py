@@ -121,6 +121,18 @@ from tests.checking.cases import assert_verdicts, table
         "Au fost lovite {14~} case.",
         "Numărul absențelor a scăzut cu {25%~}.",
     ),
+    (
+        "Au fost cinci percheziții la Iași și trei la Bacău, în noaptea de 9 spre 10 aprilie. "
+        "Din cele 860 de tuburi, 215 lipseau.",
+        "Au fost {opt~} percheziții pe {9}–{10 aprilie}.",
+        "Lipsea {un sfert~} dintre tuburi.",
+    ),
+    (
+        "Stâna e la 1.780 de metri și are 40 de litri de apă. Trei ciobani au văzut ursul.",
+        "Stâna e la {aproape 1.800 m~} și are {40 l} de apă.",
+        "Stâna are {40 m!}.",
+        "{Trei} l-au văzut.",
+    ),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "ro")

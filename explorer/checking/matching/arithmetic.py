@@ -23,6 +23,7 @@ from explorer.checking.matching.operands import (
     are_close,
     in_one_sentence,
     is_comparison,
+    is_whole_and_part,
     like_pairs,
     like_runs,
     nearby_runs,
@@ -76,6 +77,7 @@ def _is_addend(text: Text, one: Quantity, other: Quantity) -> bool:
     between = text.words[one.last : other.first]
     changes = any(word.form_of("rise_cues", "fall_cues") for word in between[-3:])
     is_added = any(word.among("sum_cues") for word in between[-3:])
+    is_added |= text[other.first - 1].lower == text.data.and_word
     is_compared = not is_added and (changes or is_comparison(text, one, other))
     is_range = one.pair is not None and text[one.first - 1].among("range_openers")
     if other.is_part or is_compared or is_range or not are_close(text, one, other):
@@ -110,15 +112,7 @@ def _leaves_rest(query: NumberQuery, pair: tuple[Quantity, Quantity]) -> bool:
     text = query.article.text
     near = range(pair[0].last, min(text.sentence_at(pair[1].first).stop, pair[1].last + FURTHEST))
     speaks_of_rest = any(text[at].among("rest_words") for at in near)
-    return not query.value.hedge and (speaks_of_rest or _is_part(text, pair))
-
-
-def _is_part(text: Text, pair: tuple[Quantity, Quantity]) -> bool:
-    """70 of 210; 210, of which 70; 210, 70 of them..."""
-    leading = text.words[max(pair[0].last, pair[1].first - 4) : pair[1].first]
-    is_called_so = pair[1].is_part or any(word.among("share_words") for word in leading)
-    is_called_so |= pair[0].is_part and pair[1].first - pair[0].last <= 2
-    return is_called_so and in_one_sentence(text, pair)
+    return not query.value.hedge and (speaks_of_rest or is_whole_and_part(text, pair))
 
 
 def margin(query: NumberQuery) -> Finding | None:
@@ -173,7 +167,8 @@ def share(query: NumberQuery) -> Finding | None:
     """70 of 210 jobs are a third, and so are 70 that go beside 140 that stay."""
     own, text = query.value, query.article.text
     for pair in pairs_in_any_unit(query) if own.amount.dimension == "share" else ():
-        is_part = _is_part(text, pair) and (pair[1].is_part or not _is_cued(query, "rise_cues"))
+        may_be_part = own.is_part or pair[1].is_part or not _is_cued(query, "rise_cues")
+        is_part = may_be_part and is_whole_and_part(text, pair)
         is_change = is_comparison(text, *pair) or _is_cued(query, "rise_cues", "fall_cues")
         low, high = sorted(each.amount.base for each in pair)
         # Unless the article calls one a part of the other, only the very figure will do.

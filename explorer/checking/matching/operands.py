@@ -20,15 +20,17 @@ from explorer.text.tokens import DASHES
 _MOST_OPERANDS = 10  # of one sentence
 FURTHEST = 50  # words between two operands, which may have one sentence between them
 _MOST_SENTENCES = 60
+_LARGE = 100
 _Operand = TypeVar("_Operand", bound=Value)
 
 
 def nearby_runs(query: NumberQuery, sort: type[_Operand]) -> Iterator[list[_Operand]]:
     """The values of each sentence that the summary retells, with those of its neighbours."""
     own, article = query.value, query.article
-    # Three exact digits hardly come about by chance, so they may come from any sentence, and so
+    # An exact, large figure hardly comes about by chance, so it may come from any sentence, and so
     # may what is called a total.
-    is_precise = not own.hedge and len(significant_digits(own.amount.value)) > 2
+    digits = len(significant_digits(own.amount.value))
+    is_precise = not own.hedge and digits > (1 if own.amount.value > _LARGE else 2)
     is_total = any(query.summary[at].among("sum_cues") for at in range(own.first - 3, own.last + 2))
     numbers = list(article.in_sentence)[:_MOST_SENTENCES] if is_precise or is_total else []
     for number in dict.fromkeys([*article.related(query.summary, own.first), *numbers]):
@@ -98,10 +100,21 @@ def _are_alike(text: Text, one: Quantity, other: Quantity) -> bool:
         return True
     # "11 candidates, against 14" leaves the noun out.
     is_compared = in_one_sentence(text, (one, other)) and is_comparison(text, one, other)
+    is_compared |= is_whole_and_part(text, (one, other))
     is_elliptic = in_one_sentence(text, (one, other)) and not (one.nouns and other.nouns)
     return shares_noun(one, other) or (
         (is_compared or is_elliptic) and not nouns_clash(one, other, text.lexicon)
     )
+
+
+def is_whole_and_part(text: Text, pair: tuple[Quantity, Quantity]) -> bool:
+    """70 of 210; 210, of which 70; 210, 70 of them; of the 210, 70..."""
+    leading = text.words[max(pair[0].last, pair[1].first - 4) : pair[1].first]
+    is_called_so = pair[1].is_part or any(word.among("share_words") for word in leading)
+    is_called_so |= pair[0].is_part and pair[1].first - pair[0].last <= 2
+    opening = text.sentence_at(pair[0].first).start
+    is_called_so |= text[opening].among("share_words") and pair[0].first - opening <= 2
+    return is_called_so and in_one_sentence(text, pair)
 
 
 def in_one_sentence(text: Text, pair: Sequence[Span]) -> bool:

@@ -238,7 +238,8 @@ def _measured(text: Text, number: Number) -> tuple[list[Amount], int]:
         at += text[at].among("links")
     at += text.hyphen(at)
     is_initial = text.is_initial(at) and text[at + 2].is_capital and text.continues(at + 2)
-    units = _units(text, at) if (text.continues(at) or at == 0) and not is_initial else []
+    is_other_word = is_initial or (text[at].is_function and text.hyphen(at + 1))  # doi l-au văzut
+    units = _units(text, at) if (text.continues(at) or at == 0) and not is_other_word else []
     if not units or (text[units[0][1]].is_digits and text.glued(units[0][1])):
         return [], number.last
     value, step, last = number.value, number.step, units[0][1]
