@@ -1,6 +1,6 @@
 """Turn a model's stored tensors into packed products and norms, one tensor at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, repeat
@@ -118,7 +118,6 @@ class Packer:
 
 
 def _kept_from_second_use(make: Callable[[], Linear]) -> Linear:
-    """Fresh memory costs more than packing does, and a product that is dropped lends its own."""
-    kept = cache(make)
-    makers = chain([make], repeat(kept))
+    """Filling fresh memory is slower than packing, and the next product reuses a dropped one's."""
+    makers: Iterator[Callable[[], Linear]] = chain([make], repeat(cache(make)))
     return lambda rows: next(makers)()(rows)
