@@ -226,6 +226,7 @@ from tests.checking.cases import assert_verdicts, table
         "Only {600~} people were not let back, and not {700!}.",
         "The staff will take on another {35~}.",
     ),
+    ("Three people were hurt in the crash.", "{Four!} were hurt in the crash."),
 )
 def test_verdicts(article, marked):
     assert_verdicts(article, marked, "en")

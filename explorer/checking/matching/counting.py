@@ -73,7 +73,7 @@ def _takes_reading(query: NumberQuery) -> bool:
     points_back = query.summary[own.first - 1].among("definite_words")
     if points_back and count == 2:
         return True
-    has_several = not own.nouns or any(
+    has_several = any(
         form.folded != form.lemma for noun in own.nouns for form in article.forms(noun)
     )  # "men", and not only "man"
     is_counted = any(
