@@ -100,14 +100,13 @@ def _day(text: Text, at: int) -> _Part | None:
     number = read_number(text, at)
     if number is None or number.value.denominator != 1 or not 1 <= number.value <= 31:
         return None
-    # "Paisprezece noiembrie" is a date, but not "two May meetings" or "trei mai mari".
+    # "Paisprezece noiembrie" is a date, but not "two May meetings". Nor is "trei mai mari" or
+    # "turul al doilea mai are", where the month is also a small word.
     after = text[number.last]
-    leads_month = after.text.islower() and after.is_content and _month(text, number.last)
-    may_count = number.spelled and not (leads_month and number.value > 1)
-    # "Turul al doilea mai are" goes on with a small word, and not with a month.
-    is_small_word = after.is_function and after.text.islower() and _month(text, number.last)
-    if number.spelled and number.value > 1 and is_small_word:
+    leads_month = number.value > 1 and after.text.islower() and _month(text, number.last)
+    if number.spelled and leads_month and after.is_function:
         return None
+    may_count = number.spelled and not (leads_month and after.is_content)
     is_day = number.sort == "ordinal" or (number.sort == "cardinal" and not may_count)
     return _Part(int(number.value), at, number.last) if is_day else None
 
